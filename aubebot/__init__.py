@@ -1,0 +1,1 @@
+"""AubeBot: a polite news collector."""

@@ -1,0 +1,14 @@
+"""Limits that protect the robot from a server. docs/limits.md explains them."""
+
+MIB = 1024 * 1024
+
+FEED_BYTES = 32 * MIB
+PAGE_BYTES = 10 * MIB
+# A longer robots.txt or error page is cut here, not refused.
+ROBOTS_BYTES = 1 * MIB
+ERROR_PAGE_BYTES = 1 * MIB
+HEADER_BYTES = 256 * 1024
+ADDRESS_CHARS = 2048
+REDIRECTS = 5
+CONNECT_SECONDS = 10
+SUMMARY_CHARS = 600

@@ -1,0 +1,120 @@
+"""The keys of a policy, each with its default and what it may hold."""
+
+import ipaddress
+import math
+import re
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, field, fields
+from typing import Any, Self
+
+from aubebot.errors import AubeBotError
+
+Rule = tuple[Callable[[Any], object], str]
+YEAR = 366 * 86400
+
+
+def _text(pattern: str, wanted: str) -> Rule:
+    return (lambda value: isinstance(value, str) and re.fullmatch(pattern, value)), wanted
+
+
+def _one_of(*choices: str) -> Rule:
+    return (lambda value: value in choices), "one of " + ", ".join(f'"{c}"' for c in choices)
+
+
+def _list_of(rule: Rule) -> Rule:
+    test, wanted = rule
+    return (lambda value: type(value) is list and all(map(test, value))), f"a list, each {wanted}"
+
+
+def _or_no_cap(rule: Rule) -> Rule:
+    test, wanted = rule
+    return (lambda value: value == math.inf or test(value)), f"{wanted}, or inf for no cap"
+
+
+def _whole(least: int) -> Rule:
+    return (lambda v: type(v) is int and least <= v < 2**31), f"a whole number from {least}"
+
+
+def _is_network(value: object) -> bool:
+    try:
+        return isinstance(value, str) and bool(ipaddress.ip_network(value))
+    except ValueError:
+        return False
+
+
+_SECONDS: Rule = (lambda v: type(v) in (int, float) and 0 <= v <= YEAR), "0 or more seconds"
+_SPAN: Rule = (lambda v: type(v) in (int, float) and 0 < v <= YEAR), "more than 0 seconds"
+_LINE = _text(r"[^\x00-\x1f]*\S[^\x00-\x1f]*", "one line of text")
+_LINK = _text(r"https?://[!-~]+", "an http or https address")
+
+
+def _key(rule: Rule, default: Any = MISSING) -> Any:
+    return field(default=default, metadata={"rule": rule})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """docs/policy.md describes each key. Code asks a policy for values, never for its name."""
+
+    token: str = _key(_text(r"[A-Za-z_-]+", "letters, '-' and '_' only (RFC 9309)"))
+    user_agent: str = _key(_text(r"[!-~]([ -~]*[!-~])?", "one line of ASCII text"))
+    operator: str = _key(_LINE)
+    info_url: str = _key(_LINK)
+    contact: str = _key(_LINE)
+    addresses: tuple[str, ...] = _key(_list_of((_is_network, "an IP address or range")), ())
+    spiders: tuple[str, ...] = _key(_list_of(_one_of("feeds", "sites", "capture")), ("feeds",))
+
+    host_gap_seconds: float = _key(_SECONDS, 1.5)
+    max_crawl_delay_seconds: float = _key(_or_no_cap(_SECONDS), 10)
+    request_seconds: float = _key(_SPAN, 30)
+    run_seconds: float = _key(_SPAN, 840)
+    wait_seconds: float = _key(_SECONDS, 60)
+    max_pause_seconds: float = _key(_SPAN, 7 * 86400)
+    on_refusal: str = _key(_one_of("back-off", "close", "record"), "back-off")
+    tdm: str = _key(_one_of("page", "site", "off"), "page")
+
+    feed_interval_seconds: float = _key(_SECONDS, 900)
+    max_hint_seconds: float = _key(_SECONDS, 3600)
+    max_backoff_seconds: float = _key(_SECONDS, 6 * 3600)
+    items_per_read: float = _key(_or_no_cap(_whole(1)), 40)
+
+    read_pages: str = _key(_one_of("short-summary", "on-request"), "short-summary")
+    short_summary_chars: int = _key(_whole(0), 600)
+    pages_per_source: int = _key(_whole(0), 5)
+    pages_total: int = _key(_whole(0), 60)
+    quota_window_seconds: float = _key(_SPAN, 900)
+    backlog_seconds: float = _key(_SPAN, 48 * 3600)
+
+    @classmethod
+    def from_values(cls, values: dict[str, Any]) -> Self:
+        """Validate `values`, as TOML or `as_json` gave them."""
+        keys = {key.name: key for key in fields(cls)}
+        if unknown := sorted(values.keys() - keys.keys()):
+            raise AubeBotError(f"unknown key {', '.join(unknown)}")
+        if missing := [n for n, key in keys.items() if key.default is MISSING and n not in values]:
+            raise AubeBotError(f"missing key {', '.join(missing)}")
+        checked: dict[str, Any] = {}
+        for name, value in values.items():
+            test, wanted = keys[name].metadata["rule"]
+            value = math.inf if value is None else value
+            if not test(value):
+                raise AubeBotError(f"{name} must be {wanted}, not {value!r}")
+            checked[name] = tuple(value) if isinstance(value, list) else value
+        policy = cls(**checked)
+        if policy.token.lower() not in policy.user_agent.lower():
+            # Site owners write their rules for the name that they see in their logs.
+            raise AubeBotError(f"user_agent must contain the token {policy.token!r}")
+        return policy
+
+    def as_json(self) -> dict[str, Any]:
+        """Every value in force. JSON has no infinity, so no cap is null."""
+        values = {key.name: getattr(self, key.name) for key in fields(self)}
+        return {
+            name: None if value == math.inf else list(value) if type(value) is tuple else value
+            for name, value in values.items()
+        }
+
+    def backoff_seconds(self, failures: int) -> float:
+        """The feed interval, doubled for each failure in a row, up to the cap."""
+        doubled = self.feed_interval_seconds * 2.0 ** min(failures, 64)
+        return max(self.feed_interval_seconds, min(doubled, self.max_backoff_seconds))

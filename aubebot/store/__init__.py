@@ -1,0 +1,1 @@
+"""All SQL, one file a noun."""

@@ -1,0 +1,35 @@
+"""What paces each host name. The ledger saves it, with each request that ends."""
+
+from dataclasses import dataclass, field
+
+from psycopg.types.json import Jsonb
+
+from aubebot.store.database import Database, tuples
+
+
+@dataclass(slots=True)
+class Host:
+    name: str
+    last_end: float = 0
+    crawl_delays: dict[str, float] = field(default_factory=dict)  # by origin
+    paused_until: float = 0
+    pauses: int = 0  # in a row
+
+
+def load(db: Database, names: list[str]) -> dict[str, Host]:
+    rows = tuples(
+        db,
+        """SELECT name, coalesce(date_part('epoch', last_end), 0), crawl_delays,
+                  coalesce(date_part('epoch', paused_until), 0), pauses
+           FROM hosts WHERE name = ANY(%s)""",
+        [names],
+    )
+    return {name: Host(name) for name in names} | {row[0]: Host(*row) for row in rows}
+
+
+def save_crawl_delays(db: Database, host: Host) -> None:
+    db.execute(
+        """INSERT INTO hosts (name, crawl_delays) VALUES (%s, %s)
+           ON CONFLICT (name) DO UPDATE SET crawl_delays = excluded.crawl_delays""",
+        [host.name, Jsonb(host.crawl_delays)],
+    )

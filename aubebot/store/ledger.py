@@ -1,0 +1,87 @@
+"""The ledger's two writes. Each is one statement, so a kill cannot split it."""
+
+from psycopg.types.json import Jsonb
+
+from aubebot.store.database import Database, one
+from aubebot.store.hosts import Host
+
+# set_config makes this commit wait for the disk: no record, no request.
+_OPEN = """
+    WITH request AS (
+        INSERT INTO requests (run_id, source_id, parent_id, kind, method, url, host, headers,
+                              robots_id, started_at)
+        VALUES (%(run_id)s, %(source_id)s, %(parent_id)s, %(kind)s, %(method)s, %(url)s, %(host)s,
+                %(headers)s, %(robots_id)s, to_timestamp(%(now)s))
+        RETURNING id, source_id, started_at
+    ){also}
+    SELECT id, set_config('synchronous_commit', 'on', true) FROM request"""
+_MARK_PAGE = """, page AS (
+        INSERT INTO pages (url, state, tries, asked_at)
+        SELECT %(page)s, 'asked', 1, started_at FROM request
+        ON CONFLICT (url) DO UPDATE
+        SET state = 'asked', tries = pages.tries + 1, asked_at = excluded.asked_at
+    ), quota AS (
+        INSERT INTO quota_uses SELECT id, source_id, started_at FROM request WHERE %(uses_quota)s
+    )"""
+
+_CLOSE = """
+    WITH request AS (
+        UPDATE requests
+        SET finished_at = to_timestamp(%(now)s), address = %(address)s, status = %(status)s,
+            bytes = %(size)s, answer_headers = %(headers)s, refusal = %(refusal)s, error = %(error)s
+        WHERE id = %(id)s RETURNING id, source_id, host, finished_at
+    ){also}
+    INSERT INTO hosts (name, last_end, paused_until, pauses)
+    SELECT host, finished_at, to_timestamp(nullif(%(paused_until)s::float8, 0)), %(pauses)s
+    FROM request
+    ON CONFLICT (name) DO UPDATE SET last_end = excluded.last_end,
+        paused_until = excluded.paused_until, pauses = excluded.pauses"""
+_ALSO_ENDS = {
+    "feed": """, source AS (
+        UPDATE sources SET last_read_at = finished_at, resume = NULL
+        FROM request WHERE sources.id = source_id)""",
+    "page": """, quota AS (
+        UPDATE quota_uses SET used_at = finished_at FROM request WHERE request_id = id)""",
+}
+
+
+def open_request(
+    db: Database,
+    *,
+    run_id: int,
+    source_id: int | None,
+    parent_id: int | None,
+    kind: str,
+    method: str,
+    url: str,
+    host: str,
+    headers: dict[str, str],
+    robots_id: int | None,
+    now: float,
+    page: str | None,
+    uses_quota: bool,
+) -> int:
+    """Record a request that is about to leave. A page is marked as read in the same breath."""
+    values = locals() | {"headers": Jsonb(headers)}
+    request_id: int = one(db, _OPEN.format(also=_MARK_PAGE if page else ""), values)
+    return request_id
+
+
+def close_request(
+    db: Database,
+    id: int,
+    *,
+    kind: str,
+    host: Host,
+    now: float,
+    address: str | None,
+    status: int | None,
+    size: int,
+    headers: dict[str, str],
+    refusal: str | None,
+    error: str | None,
+) -> None:
+    """Complete a record, with all that counts from the end of that request."""
+    values = locals() | {"headers": Jsonb(headers)}
+    values |= {"paused_until": host.paused_until, "pauses": host.pauses}
+    db.execute(_CLOSE.format(also=_ALSO_ENDS.get(kind, "")), values)

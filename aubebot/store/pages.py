@@ -1,0 +1,124 @@
+"""Article pages: which were asked for, where they led, and the one result that items share."""
+
+from collections.abc import Iterable
+
+from aubebot import limits
+from aubebot.store.database import Database, one
+
+TRIES = 3
+_WANTS_TEXT = "page_url = %(url)s AND text_status IN ('pending', 'expired')"
+
+
+def was_asked(db: Database, url: str) -> bool:
+    return bool(one(db, "SELECT state <> 'waiting' FROM pages WHERE url = %s", [url]))
+
+
+def settle(
+    db: Database,
+    url: str,
+    state: str,
+    reason: str | None,
+    body: str | None = None,
+    language: str | None = None,
+) -> None:
+    """Record a page's final result and give it to every item that waits for it."""
+    db.execute("UPDATE pages SET state = %s, reason = %s WHERE url = %s", [state, reason, url])
+    _give(db, url, state, reason, body, language)
+
+
+def retry_or_settle(db: Database, url: str, state: str, reason: str) -> bool:
+    """Leave the page for a later run, unless it has had its tries. True if it waits."""
+    if one(db, "SELECT tries FROM pages WHERE url = %s", [url]) >= TRIES:
+        settle(db, url, state, f"{reason} (tried {TRIES} times)")
+        return False
+    settle_later(db, url, reason)
+    db.execute("UPDATE pages SET state = 'waiting', reason = %s WHERE url = %s", [reason, url])
+    return True
+
+
+def settle_later(db: Database, url: str, reason: str) -> None:
+    """Tell the items why they still wait."""
+    db.execute(
+        "UPDATE items SET text_reason = %s WHERE page_url = %s AND text_status = 'pending'",
+        [reason, url],
+    )
+
+
+def turn_down(db: Database, url: str, status: str, reason: str, source_id: int | None) -> None:
+    """End the wait for a page that was never asked for: for one source's items, or for all."""
+    db.execute(
+        f"""UPDATE items SET text_status = %(status)s, text_reason = %(reason)s
+            WHERE {_WANTS_TEXT} AND source_id = coalesce(%(source_id)s, source_id)""",
+        {"url": url, "status": status, "reason": reason, "source_id": source_id},
+    )
+
+
+def redirect(db: Database, url: str, target: str, address: str, hops: int, parent_id: int) -> None:
+    """Store a hop, so that it can be followed now or in a later run."""
+    hop = [address, hops, parent_id, target]
+    if target == url:  # only tracking parameters were added
+        db.execute(
+            """UPDATE pages SET state = 'waiting', tries = tries - 1,
+                                address = %s, hops = %s, parent_id = %s WHERE url = %s""",
+            hop,
+        )
+        return
+    db.execute("UPDATE pages SET state = 'redirect', leads_to = %s WHERE url = %s", [target, url])
+    db.execute(
+        """INSERT INTO pages (state, address, hops, parent_id, url)
+           VALUES ('waiting', %s, %s, %s, %s) ON CONFLICT DO NOTHING""",
+        hop,
+    )
+    share(db, [url])
+
+
+def share(db: Database, urls: Iterable[str]) -> None:
+    """Bring the items that wait for `urls` up to date with what is known of those pages."""
+    known = db.execute(
+        """WITH RECURSIVE chain AS (
+               SELECT url AS start, url, state, reason, leads_to, 0 AS step
+               FROM pages WHERE url = ANY(%s) AND state NOT IN ('waiting', 'asked')
+               UNION ALL
+               SELECT start, next.url, next.state, next.reason, next.leads_to, step + 1
+               FROM chain JOIN pages next ON next.url = chain.leads_to WHERE step < %s)
+           SELECT DISTINCT ON (start) * FROM chain ORDER BY start, step DESC""",
+        [list(urls), limits.REDIRECTS],
+    ).fetchall()
+    for page in known:
+        if page.state == "redirect":
+            _give(db, page.start, "failed", f"more than {limits.REDIRECTS} redirects, or a loop")
+            continue
+        if page.url != page.start:
+            db.execute("UPDATE items SET page_url = %s WHERE page_url = %s", [page.url, page.start])
+        if page.state == "page":
+            _copy_text(db, page.url)
+        elif page.state not in ("waiting", "asked"):
+            _give(db, page.url, page.state, page.reason)
+
+
+def _copy_text(db: Database, url: str) -> None:
+    holder = db.execute(
+        """SELECT body, language FROM items
+           WHERE page_url = %s AND text_status = 'page' AND body IS NOT NULL LIMIT 1""",
+        [url],
+    ).fetchone()
+    if holder:
+        _give(db, url, "page", None, holder.body, holder.language)
+    else:
+        _give(db, url, "failed", "the page was read before, and its text is no longer kept")
+
+
+def _give(
+    db: Database,
+    url: str,
+    status: str,
+    reason: str | None,
+    body: str | None = None,
+    language: str | None = None,
+) -> None:
+    db.execute(
+        f"""UPDATE items SET text_status = %(status)s, text_reason = %(reason)s, body = %(body)s,
+                             language = coalesce(%(language)s, language)
+            WHERE {_WANTS_TEXT}""",
+        {"url": url, "status": status, "reason": reason, "body": body, "language": language},
+    )

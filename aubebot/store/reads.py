@@ -1,0 +1,115 @@
+"""What a run knows of each source's past reads, and what it writes after one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from psycopg.types.json import Jsonb
+
+from aubebot.store.database import Database, one, tuples
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    id: int
+    url: str
+    added_url: str
+    outcome: str | None
+    last_tried_at: float | None
+    last_read_at: float | None
+    last_new_at: float | None
+    failures: int
+    misses: int
+    hint_seconds: float
+    validated_url: str | None
+    etag: bytes | None
+    last_modified: bytes | None
+    body_digest: bytes | None
+    resume: dict[str, Any] | None
+
+
+def active_sources(db: Database) -> list[Source]:
+    rows = tuples(
+        db,
+        """SELECT id, url, added_url, outcome, date_part('epoch', last_tried_at),
+                  date_part('epoch', last_read_at), date_part('epoch', last_new_at),
+                  failures, misses, greatest(max_age_seconds, ttl_seconds, 0),
+                  validated_url, etag, last_modified, body_digest, resume
+           FROM sources WHERE state = 'active' ORDER BY id""",
+    )
+    return [Source(*row) for row in rows]
+
+
+def succeeded(
+    db: Database, source_id: int, outcome: str, now: float, max_age: float | None
+) -> bool:
+    """False if the source was removed while it was being read."""
+    updated = db.execute(
+        """UPDATE sources SET outcome = %s, last_tried_at = to_timestamp(%s), failures = 0,
+               misses = 0, max_age_seconds = coalesce(%s, max_age_seconds),
+               last_error = CASE WHEN state = 'closed' THEN last_error END
+           WHERE id = %s""",
+        [outcome, now, max_age, source_id],
+    )
+    return updated.rowcount == 1
+
+
+def save_validators(
+    db: Database,
+    source_id: int,
+    url: str,
+    etag: bytes | None,
+    modified: bytes | None,
+    digest: bytes,
+) -> None:
+    db.execute(
+        """UPDATE sources SET validated_url = %s, etag = %s, last_modified = %s, body_digest = %s
+           WHERE id = %s""",
+        [url, etag, modified, digest, source_id],
+    )
+
+
+def save_feed_facts(
+    db: Database, source_id: int, title: str | None, ttl: float | None, new: bool, overflow: bool
+) -> None:
+    db.execute(
+        """UPDATE sources SET name = coalesce(name, %s), ttl_seconds = %s,
+               last_new_at = CASE WHEN %s THEN last_tried_at ELSE last_new_at END,
+               overflowed_at = CASE WHEN %s THEN last_tried_at ELSE overflowed_at END
+           WHERE id = %s""",
+        [title, ttl, new, overflow, source_id],
+    )
+
+
+def failed(
+    db: Database, source_id: int, outcome: str, reason: str, now: float, asked: bool
+) -> None:
+    db.execute(
+        """UPDATE sources SET outcome = %(outcome)s, last_tried_at = to_timestamp(%(now)s),
+               last_error = CASE WHEN state = 'closed' THEN last_error ELSE %(reason)s END,
+               failures = failures + %(asked)s::int, resume = NULL,
+               misses = CASE WHEN %(asked)s THEN 0 ELSE misses + 1 END
+           WHERE id = %(id)s""",
+        {"id": source_id, "outcome": outcome, "reason": reason, "now": now, "asked": asked},
+    )
+
+
+def save_resume(db: Database, source_id: int, resume: dict[str, Any]) -> None:
+    db.execute("UPDATE sources SET resume = %s WHERE id = %s", [Jsonb(resume), source_id])
+
+
+def close(db: Database, source_id: int, reason: str, now: float) -> None:
+    db.execute(
+        """UPDATE sources SET state = 'closed', closed_at = to_timestamp(%s), last_error = %s
+           WHERE id = %s""",
+        [now, reason, source_id],
+    )
+
+
+def move(db: Database, source_id: int, url: str, now: float) -> None:
+    if twin := one(db, "SELECT id FROM sources WHERE url = %s AND id <> %s", [url, source_id]):
+        close(db, source_id, f"moved to {url}, which is already source {twin}", now)
+        return
+    db.execute(
+        "UPDATE sources SET url = %s, moved_at = to_timestamp(%s) WHERE id = %s",
+        [url, now, source_id],
+    )
