@@ -1,0 +1,3 @@
+from aubebot.cli import main
+
+main()

@@ -1,0 +1,42 @@
+"""The `aubebot` command. Each module here with a `command` is the subcommand of that name.
+
+They import what is heavy inside their functions, so that `--help` stays quick.
+"""
+
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from aubebot.errors import AubeBotError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except AubeBotError as error:
+            raise click.ClickException(str(error)) from None
+        except Exception as error:
+            if "psycopg" not in sys.modules or not isinstance(error, sys.modules["psycopg"].Error):
+                raise
+            from aubebot.store.database import explain
+
+            raise click.ClickException(f"The database failed: {explain(error)}") from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="aubebot")
+def main() -> None:
+    """A polite news collector: publishers' feeds into PostgreSQL, under one policy."""

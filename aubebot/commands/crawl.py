@@ -1,0 +1,53 @@
+"""`scrapy crawl`, with what can go wrong before the first request said in one line."""
+
+import argparse
+import logging
+import sys
+
+import psycopg
+from scrapy.commands import crawl
+from scrapy.exceptions import UsageError
+
+from aubebot.errors import AubeBotError, LineBusy
+from aubebot.run import Run
+from aubebot.store.database import explain
+
+logger = logging.getLogger(__name__)
+
+
+class Command(crawl.Command):
+    requires_project = False  # `aubebot crawl` runs it from any folder
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        process = self.crawler_process
+        assert process
+        spiders = process.spider_loader.list()
+        if len(args) != 1 or args[0] not in spiders:
+            raise UsageError(f"name one spider: {', '.join(sorted(spiders))}", print_help=False)
+        crawler = process.create_crawler(args[0])
+        try:
+            crawler.spidercls.check_arguments(opts.spargs)  # type: ignore[attr-defined]
+            run = Run.of(crawler)
+        except LineBusy as busy:
+            if getattr(crawler.spidercls, "gives_way", False):
+                logger.info("%s Nothing was sent.", busy)
+            else:
+                self._fail(f"{busy} It did not come free in time.")
+            return
+        except AubeBotError as error:
+            self._fail(str(error))
+            return
+        except psycopg.Error as error:
+            self._fail(f"The database failed: {explain(error)}")
+            return
+        process.crawl(crawler, **opts.spargs)
+        process.start()
+        if process.bootstrap_failed or run.fault or crawler.stats.get_value("finish_reason_error"):
+            self.exitcode = 1
+
+    def _fail(self, message: str) -> None:
+        assert self.settings is not None
+        print(message, file=sys.stderr)
+        if self.settings["LOG_FILE"]:  # under scrapyd, the log is where people look
+            logger.error(message)
+        self.exitcode = 1

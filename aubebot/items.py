@@ -1,0 +1,54 @@
+"""What the feeds spider hands to the pipeline: one value for each way that a fetch can end.
+
+None has a repr, so that no log can show a publisher's text.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from aubebot.line.errand import Errand, Stop
+from aubebot.reading.article import Article
+from aubebot.reading.feed import Feed
+from aubebot.store.reads import Source
+
+
+@dataclass(repr=False)
+class FeedRead:
+    source: Source
+    url: str  # the address that answered
+    moved_to: str | None
+    max_age: float | None
+    validators: tuple[bytes | None, bytes | None] | None = None  # None after a 304
+    digest: bytes = b""
+    feed: Feed | None = None  # None when it is unchanged
+
+
+@dataclass(repr=False)
+class FeedStopped:
+    source: Source
+    stop: Stop
+    asked: bool  # whether any request of this read was sent
+    status: int | None = None
+    resume: dict[str, Any] | None = None
+
+
+@dataclass(repr=False)
+class PageRead:
+    errand: Errand
+    article: Article
+
+
+@dataclass(repr=False)
+class PageMoved:
+    errand: Errand
+    address: str
+    hop: Errand
+
+
+@dataclass(repr=False)
+class PageStopped:
+    errand: Errand
+    stop: Stop
+
+
+Fetched = FeedRead | FeedStopped | PageRead | PageMoved | PageStopped

@@ -1,0 +1,121 @@
+"""What travels with each request, and how one ends without a usable answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from scrapy import Request
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from aubebot import limits
+
+Outcome = Literal[
+    "postponed",  # not sent: it may not leave within this run's patience
+    "unreached",  # not sent: robots.txt could not be read
+    "disallowed",  # not sent: robots.txt says no
+    "forbidden",  # not sent: the address is not public
+    "refused",
+    "paywalled",
+    "reserved",
+    "failed",
+]
+
+
+class Stop(IgnoreRequest):
+    """Why a request brought nothing to read. `reason` is for the operator."""
+
+    def __init__(
+        self,
+        outcome: Outcome,
+        reason: str,
+        *,
+        response: Response | None = None,
+        transient: bool = False,
+    ) -> None:
+        super().__init__(reason)
+        self.outcome = outcome
+        self.reason = reason
+        self.response = response
+        self.transient = transient  # a 429, a 5xx or a failed connection
+
+
+@dataclass(eq=False)
+class Turn:
+    """One page's place in the quota, shared by the hops of its redirect chain."""
+
+    source_id: int
+    used: bool = False  # a request has left
+    returned: bool = False  # none will
+
+
+@dataclass
+class Exchange:
+    """What the line did with a request."""
+
+    ledger_id: int
+    address: str | None = None
+    certificates: list[str] = field(default_factory=list)  # PEM, when `keep_raw`
+    status: int | None = None
+    status_line: bytes = b""
+    raw_headers: list[tuple[bytes, bytes]] = field(default_factory=list)  # as received
+    raw_body: bytes = field(default=b"", repr=False)  # still compressed, when `keep_raw`
+    size: int = 0
+    cut_short: bool = False
+    refusal: str | None = None
+
+
+@dataclass(eq=False, kw_only=True)
+class Errand:
+    kind: str  # as in the ledger
+    source_id: int | None = None
+    typed_origin: str | None = None  # the origin that the operator typed, which may be loopback
+
+    rank: float = 0  # the lowest goes first
+    not_before: float = 0
+    follow_ups: int = 0  # requests to the same host that the answer may lead to
+    paced: bool = True  # False for a captured page's resources, which follow without the gap
+
+    hops: int = 0
+    parent_id: int | None = None  # the ledger row whose redirect led here
+
+    max_bytes: int = limits.PAGE_BYTES
+    cut_at_limit: bool = False  # keep the first `max_bytes` instead of failing
+    wants_type: Callable[[str], bool] | None = None  # other media types are not downloaded
+    keep_raw: bool = False
+    validators: tuple[bytes | None, bytes | None] = (None, None)  # ETag, Last-Modified
+
+    page: str | None = None  # the key under which an article counts as read
+    turn: Turn | None = None
+
+    # Filled on the way.
+    robots_id: int | None = None
+    exchange: Exchange | None = None
+    parsed: Any = field(default=None, repr=False)  # the page's tree, once a middleware has built it
+
+    def request(self, url: str, accept: str = "*/*", **options: Any) -> Request:
+        """`url` must be in normal form. `options` are those of `scrapy.Request`."""
+        options.setdefault("headers", {"Accept": accept})
+        return Request(url, meta={"errand": self, "verbatim_url": True}, **options)
+
+
+def errand_of(carrier: Request | Response) -> Errand:
+    errand: Errand = carrier.meta["errand"]
+    return errand
+
+
+def stop_of(failure: Failure) -> tuple[Request, Stop]:
+    """Unpack an errback's argument. Anything but a Stop is a fault, and is raised again."""
+    if not isinstance(failure.value, Stop):
+        failure.raiseException()
+    return failure.request, failure.value  # type: ignore[attr-defined]
+
+
+def header(response: Response, name: str) -> str:
+    """A header as text; repeated ones are joined."""
+    return b", ".join(response.headers.getlist(name)).decode("latin-1")
+
+
+def content_type(response: Response) -> str:
+    return (response.headers.get("Content-Type") or b"").decode("latin-1")

@@ -1,0 +1,87 @@
+"""One queue a host, and the choice of the host that goes next."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import count
+
+from scrapy import Request
+
+from aubebot.addresses import host_of
+from aubebot.line.errand import errand_of
+
+
+@dataclass(eq=False)
+class _Lane:
+    host: str
+    queue: list[tuple[float, int, Request]] = field(default_factory=list)
+    expected: int = 0  # queued here, or still held back by the scheduler
+    ticket: int = 0  # heap entries with an older ticket are stale
+
+
+_Heap = list[tuple[float, float, int, _Lane]]
+
+
+class Lanes:
+    """Requests go by rank, except that a host with a long chain of gaps ahead starts it in time."""
+
+    def __init__(self, ready_at: Callable[[Request], float], gap: Callable[[str], float]) -> None:
+        self._ready_at = ready_at
+        self._gap = gap
+        self._lanes: dict[str, _Lane] = {}
+        self._tickets = count(1)
+        self._cooling: _Heap = []
+        self._by_rank: _Heap = []
+        self._by_chain: _Heap = []
+        self.expected = 0
+
+    def expect(self, request: Request) -> None:
+        """Count a request towards its host's work, before it is free to queue."""
+        host = host_of(request.url)
+        if host not in self._lanes:
+            self._lanes[host] = _Lane(host)
+        self._lanes[host].expected += 1
+        self.expected += 1
+
+    def push(self, request: Request) -> None:
+        """Queue an expected request."""
+        lane = self._lanes[host_of(request.url)]
+        heappush(lane.queue, (errand_of(request).rank, next(self._tickets), request))
+        self._cool(lane)
+
+    def pop(self, now: float, urgent_chain: float) -> Request | None:
+        """The next request of a ready host. A chain of `urgent_chain` seconds jumps the ranks."""
+        while (lane := self._first(self._cooling)) and self._cooling[0][0] <= now:
+            heappop(self._cooling)
+            rank, _, request = lane.queue[0]
+            chain = (lane.expected + errand_of(request).follow_ups) * self._gap(lane.host)
+            heappush(self._by_rank, (rank, lane.queue[0][1], lane.ticket, lane))
+            heappush(self._by_chain, (-chain, rank, lane.ticket, lane))
+        while lane := self._first(self._by_chain):
+            if -self._by_chain[0][0] < urgent_chain:
+                lane = self._first(self._by_rank) or lane
+            # The host may have answered, or named a Crawl-delay, since its time was noted.
+            if self._ready_at(lane.queue[0][2]) > now:
+                self._cool(lane)
+                continue
+            request = heappop(lane.queue)[2]
+            lane.expected -= 1
+            self.expected -= 1
+            self._cool(lane)
+            return request
+        return None
+
+    def next_ready_at(self) -> float:
+        return self._cooling[0][0] if self._first(self._cooling) else math.inf
+
+    def _cool(self, lane: _Lane) -> None:
+        lane.ticket = next(self._tickets)
+        if lane.queue:
+            heappush(self._cooling, (self._ready_at(lane.queue[0][2]), 0, lane.ticket, lane))
+
+    @staticmethod
+    def _first(heap: _Heap) -> _Lane | None:
+        while heap and heap[0][2] != heap[0][3].ticket:
+            heappop(heap)
+        return heap[0][3] if heap else None

@@ -1,0 +1,161 @@
+"""Hands Scrapy a request only when it may leave at once, so that no wait blocks the line."""
+
+import asyncio
+import math
+from collections import defaultdict
+from heapq import heappop, heappush
+from itertools import count
+from typing import Self
+
+import psycopg
+from scrapy import Request, Spider
+from scrapy.core.scheduler import BaseScheduler
+from scrapy.crawler import Crawler
+
+from aubebot.addresses import host_of
+from aubebot.line.errand import errand_of
+from aubebot.line.lanes import Lanes
+from aubebot.run import Run
+
+# One answer being stored while the next is on the wire: a crash costs two pages at most.
+_UNSTORED_ANSWERS = 2
+
+
+class Scheduler(BaseScheduler):
+    """A request passes through up to four places: later, parked, timed, and its host's lane.
+
+    Downloader middlewares can take part, through two optional methods:
+
+    - `prerequisite(request)` returns a request that must be answered first, such as robots.txt.
+      Its callback then calls `answered`.
+    - `ready_at(request)` returns the time before which the request may not leave.
+
+    A request that would wait beyond the run's patience is handed out at once, and the middleware
+    whose promise holds it back stops it as postponed.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._run = Run.of(crawler)
+        self._order = count()
+        self._later: list[tuple[float, int, Request]] = []  # not due soon, and not waited for
+        self._parked: defaultdict[Request, list[Request]] = defaultdict(list)
+        self._timed: list[tuple[float, int, Request]] = []
+        self._lanes = Lanes(self._host_ready_at, self._run.pace.gap)
+        self._alarm: asyncio.TimerHandle | None = None
+        self._wake_up = Request("data:,")
+        middlewares = crawler.engine.downloader.middleware.middlewares
+        self._gates = [m.prerequisite for m in middlewares if hasattr(m, "prerequisite")]
+        self._holds = [m.ready_at for m in middlewares if hasattr(m, "ready_at")]
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    @classmethod
+    def of(cls, crawler: Crawler) -> Self:
+        assert isinstance(crawler.engine.scheduler, cls)
+        return crawler.engine.scheduler
+
+    def open(self, spider: Spider) -> None:
+        self._run.watch_database()
+
+    def close(self, reason: str) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+
+    def enqueue_request(self, request: Request) -> bool:
+        if request is not self._wake_up:
+            heappush(self._later, (errand_of(request).not_before, next(self._order), request))
+        return True
+
+    def answered(self, prerequisite: Request) -> None:
+        for request in self._parked.pop(prerequisite, ()):
+            self._route(request)
+
+    def has_pending_requests(self) -> bool:
+        if self._run.is_over():
+            return False
+        return bool(self._lanes.expected or self._falls_due_soon())
+
+    def is_idle(self) -> bool:
+        """Nothing is on the wire, being stored, or worth waiting for."""
+        engine = self._crawler.engine
+        return not (engine.downloader.active or self._unstored() or self.has_pending_requests())
+
+    def next_request(self) -> Request | None:
+        request = None
+        if not self._run.is_over() and self._unstored() < _UNSTORED_ANSWERS:
+            try:
+                request = self._choose()
+            except psycopg.Error as error:
+                self._run.halt(error)
+        if request is None:
+            self._run.line_settled.set()
+            if self.is_idle():
+                self._run.news.set()
+        return request
+
+    def _choose(self) -> Request | None:
+        while self._falls_due_soon():
+            request = heappop(self._later)[2]
+            self._lanes.expect(request)
+            self._route(request)
+        now = self._run.now()
+        while self._timed and self._timed[0][0] <= now:
+            self._route(heappop(self._timed)[2])
+        while chosen := self._lanes.pop(now, self._urgent_chain(now)):
+            if self._held_until(chosen) <= now:
+                return chosen
+            self._lanes.expect(chosen)  # another page has taken its place in the quota
+            self._route(chosen)
+        first_timed = self._timed[0][0] if self._timed else math.inf
+        self._set_alarm(min(self._lanes.next_ready_at(), first_timed, self._run.deadline))
+        return None
+
+    def _route(self, request: Request) -> None:
+        for gate in self._gates:
+            if first := gate(request):
+                is_new = first not in self._parked
+                self._parked[first].append(request)
+                if is_new:
+                    self._lanes.expect(first)
+                    self._route(first)
+                return
+        if (until := self._held_until(request)) > self._run.now():
+            heappush(self._timed, (until, next(self._order), request))
+        else:
+            self._lanes.push(request)
+
+    def _falls_due_soon(self) -> bool:
+        return bool(self._later) and self._run.waits_for(self._later[0][0])
+
+    def _held_until(self, request: Request) -> float:
+        until = max((hold(request) for hold in self._holds), default=0)
+        return until if self._run.waits_for(until) else 0
+
+    def _host_ready_at(self, request: Request) -> float:
+        until = self._run.pace.ready_at(host_of(request.url), errand_of(request).paced)
+        return until if self._run.waits_for(until) else 0
+
+    def _urgent_chain(self, now: float) -> float:
+        """A host is urgent once its gaps would outlast half of everybody's work."""
+        work = self._lanes.expected * self._run.service_seconds
+        # When the run cannot finish anyway, rank alone decides, so that nothing starves.
+        return work / 2 if now + work < self._run.deadline else math.inf
+
+    def _unstored(self) -> int:
+        slot = self._crawler.engine.scraper.slot
+        return len(slot.active) if slot else 0
+
+    def _set_alarm(self, when: float) -> None:
+        """The engine looks at its scheduler only every 5 s, or when it is given a request."""
+        if self._alarm:
+            self._alarm.cancel()
+        if when < math.inf:
+            delay = when - self._run.now()
+            self._alarm = asyncio.get_running_loop().call_later(delay, self._wake)
+
+    def _wake(self) -> None:
+        if self._crawler.engine.running:
+            self._crawler.engine.crawl(self._wake_up)

@@ -1,0 +1,1 @@
+"""One promise a file. `aubebot.settings` gives their order."""

@@ -1,0 +1,50 @@
+"""refusal: recognise a no, and pause a host that asks for it."""
+
+from scrapy import Request
+from scrapy.http import Response
+
+from aubebot.addresses import host_of
+from aubebot.line.clock import MARGIN_SECONDS
+from aubebot.line.errand import Exchange, Stop, errand_of
+from aubebot.middlewares.base import Component
+from aubebot.reading.challenge import challenge_signal
+from aubebot.reading.headers import retry_after
+
+_REFUSALS = (401, 402, 403, 429, 451)
+
+
+class Refusal(Component):
+    """It sits between the ledger and the wire, so that its findings are part of the record."""
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        self._judge(request, response.body)
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        # A no is still a no when its body never arrives.
+        exchange = self._judge(request, b"")
+        if isinstance(exception, Stop) and exchange and exchange.refusal:
+            exception.outcome, exception.reason = "refused", exchange.refusal
+            exception.transient = exchange.status == 429
+
+    def _judge(self, request: Request, body: bytes) -> Exchange | None:
+        errand = errand_of(request)
+        exchange = errand.exchange
+        if not (exchange and exchange.status):
+            return None
+        status = exchange.status
+        headers = {n.decode().lower(): v.decode("latin-1") for n, v in exchange.raw_headers}
+        if signal := challenge_signal(request.url, status, headers, body):
+            exchange.refusal = f"HTTP {status}, {signal}"
+        elif status == 429 or (status in _REFUSALS and errand.kind not in ("robots", "tdmrep")):
+            exchange.refusal = f"HTTP {status}"
+
+        host, now = self.run.pace.host(host_of(request.url)), self.run.now()
+        if status == 429 or (status == 503 and "retry-after" in headers):
+            host.pauses += 1
+            asked = retry_after(headers.get("retry-after", ""), headers.get("date", ""), now)
+            seconds = self.policy.backoff_seconds(host.pauses) if asked is None else asked
+            host.paused_until = now + min(seconds, self.policy.max_pause_seconds) + MARGIN_SECONDS
+        elif status < 400 and errand.kind != "robots":
+            host.pauses = 0
+        return exchange

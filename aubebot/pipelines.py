@@ -1,0 +1,125 @@
+"""Write each fetch's outcome to PostgreSQL, in one transaction."""
+
+import logging
+
+import psycopg
+from scrapy.exceptions import DropItem
+
+from aubebot.intake import row_for
+from aubebot.items import FeedRead, FeedStopped, Fetched, PageMoved, PageRead, PageStopped
+from aubebot.line.errand import Stop
+from aubebot.middlewares.base import Component
+from aubebot.store import backlog, items, pages, reads
+from aubebot.store.database import explain
+
+logger = logging.getLogger(__name__)
+
+# Sent with `fetched`, and `new`: the number of items that it added.
+stored = object()
+
+
+class Store(Component):
+    def process_item(self, item: Fetched) -> None:
+        if not self.run.fault:
+            try:
+                new = self._store_or_blame(item)
+            except psycopg.Error as error:
+                self.run.halt(error)
+            else:
+                self.crawler.signals.send_catch_log(stored, fetched=item, new=new)
+                self.run.news.set()
+        # These carry whole texts, which must not reach an export. `aubebot.export` feeds those.
+        raise DropItem("stored", log_level="DEBUG")
+
+    def close_spider(self) -> None:
+        if not self.run.fault:
+            self.run.count("pages/waiting", backlog.size(self.run.db))
+
+    def _store_or_blame(self, item: Fetched) -> int:
+        try:
+            return self._store(item)
+        except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded) as error:
+            stop = Stop("failed", f"PostgreSQL refused what was read: {explain(error)}")
+            if isinstance(item, FeedRead | FeedStopped):
+                return self._store(FeedStopped(item.source, stop, asked=True))
+            return self._store(PageStopped(item.errand, stop))
+
+    def _store(self, item: Fetched) -> int:
+        with self.run.db.transaction():
+            match item:
+                case FeedRead():
+                    return self._feed_read(item)
+                case FeedStopped():
+                    self._feed_stopped(item)
+                case PageRead():
+                    self._page_read(item)
+                case PageMoved():
+                    self._page_moved(item)
+                case PageStopped():
+                    self._page_stopped(item)
+        return 0
+
+    def _feed_read(self, read: FeedRead) -> int:
+        db, source, feed, now = self.run.db, read.source, read.feed, self.run.now()
+        outcome = "read" if feed else "unchanged"
+        if not reads.succeeded(db, source.id, outcome, now, read.max_age):
+            return 0
+        new = 0
+        if feed:
+            rows = [row_for(entry, read.url, self.policy) for entry in feed.entries]
+            new = items.save(db, source.id, rows, now)
+            overflow = bool(feed.left_out and new == len(rows) and source.body_digest)
+            reads.save_feed_facts(db, source.id, feed.title, feed.ttl_seconds, new > 0, overflow)
+        if read.validators:
+            reads.save_validators(db, source.id, read.url, *read.validators, read.digest)
+        if read.moved_to:
+            reads.move(db, source.id, read.moved_to, now)
+            logger.info("%s: moved to %s", source.url, read.moved_to)
+        self.run.count(f"feeds/{outcome}")
+        self.run.count("items/new", new)
+        if new:
+            logger.info("%s: %d new", source.url, new)
+        return new
+
+    def _feed_stopped(self, stopped: FeedStopped) -> None:
+        db, source, stop, now = self.run.db, stopped.source, stopped.stop, self.run.now()
+        if stop.outcome == "postponed":
+            if stopped.resume:
+                reads.save_resume(db, source.id, stopped.resume)
+            self.run.count("feeds/postponed")
+            return
+        reads.failed(db, source.id, stop.outcome, stop.reason, now, stopped.asked)
+        if stopped.status == 410:
+            reads.close(db, source.id, "HTTP 410: the publisher has withdrawn the feed", now)
+        self.run.count("feeds/failed")
+        logger.info("%s: %s", source.url, stop.reason)
+
+    def _page_read(self, read: PageRead) -> None:
+        assert read.errand.page
+        article = read.article
+        pages.settle(self.run.db, read.errand.page, "page", None, article.text, article.language)
+        self.run.count("pages/page")
+
+    def _page_moved(self, moved: PageMoved) -> None:
+        hop = moved.hop
+        assert moved.errand.page and hop.page and hop.parent_id
+        db = self.run.db
+        pages.redirect(db, moved.errand.page, hop.page, moved.address, hop.hops, hop.parent_id)
+
+    def _page_stopped(self, stopped: PageStopped) -> None:
+        db, errand, stop = self.run.db, stopped.errand, stopped.stop
+        assert errand.page
+        status: str = "failed" if stop.outcome == "forbidden" else stop.outcome
+        if errand.exchange is None:
+            if status in ("postponed", "unreached"):
+                pages.settle_later(db, errand.page, stop.reason)
+                return
+            # An address that one source may not reach can be another's own loopback origin.
+            source_id = errand.source_id if stop.outcome == "forbidden" else None
+            pages.turn_down(db, errand.page, status, stop.reason, source_id)
+        elif not stop.transient:
+            pages.settle(db, errand.page, status, stop.reason)
+        elif pages.retry_or_settle(db, errand.page, status, stop.reason):
+            status = "to try again"
+        self.run.count(f"pages/{status}")
+        logger.info("%s: %s (%s)", errand.page, status, stop.reason)

@@ -1,0 +1,229 @@
+"""The collector: the feeds that are due, and the pages of their short entries."""
+
+import hashlib
+import math
+from collections import deque
+from collections.abc import AsyncIterator, Iterator, Mapping
+from typing import Any
+
+import psycopg
+from scrapy import Request
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from aubebot import limits, pipelines
+from aubebot.addresses import host_of, origin_of
+from aubebot.errors import AubeBotError
+from aubebot.items import FeedRead, FeedStopped, Fetched, PageMoved, PageRead, PageStopped
+from aubebot.line.errand import Errand, Stop, Turn, content_type, errand_of, header, stop_of
+from aubebot.line.redirects import PERMANENT, REDIRECTS, next_hop
+from aubebot.line.scheduler import Scheduler
+from aubebot.middlewares.conditional import validators_of
+from aubebot.middlewares.quota import Quota
+from aubebot.reading.article import read_article
+from aubebot.reading.feed import NotAFeed, read_feed
+from aubebot.reading.headers import max_age
+from aubebot.reading.links import page_key
+from aubebot.rounds import Rounds
+from aubebot.run import Run
+from aubebot.spiders import base
+from aubebot.store import backlog, reads, sources
+from aubebot.store.backlog import WaitingPage
+from aubebot.store.database import Database
+from aubebot.store.reads import Source
+from aubebot.timetable import due_at
+
+_FEED_TYPES = "application/rss+xml, application/atom+xml, application/feed+json, */*;q=0.8"
+_PAGE_TYPES = "text/html, application/xhtml+xml"
+
+
+class FeedsSpider(base.PoliteSpider):
+    name = "feeds"
+    gives_way = True
+    custom_settings = {  # noqa: RUF012
+        "ITEM_PIPELINES": {"aubebot.pipelines.Store": 100, "aubebot.export.ExportNewItems": 200}
+    }
+
+    @classmethod
+    def check_work(cls, db: Database) -> None:
+        if not sources.exist(db):
+            raise AubeBotError("There are no sources yet. Add one: aubebot sources add URL")
+
+    def summary(self, counts: Mapping[str, int]) -> str:
+        def told(group: str, *names: str) -> str:
+            return ", ".join(f"{counts.get(f'{group}/{name}', 0)} {name}" for name in names)
+
+        pages = f"{counts.get('pages/page', 0)} read, {counts.get('pages/paywalled', 0)} paid"
+        waiting = f", {told('pages', 'waiting')}" if "pages/waiting" in counts else ""
+        feeds = told("feeds", "read", "unchanged", "failed")
+        return f"Feeds: {feeds}. Items: {told('items', 'new')}. Pages: {pages}{waiting}."
+
+    async def start(self) -> AsyncIterator[Request]:
+        self.run = Run.of(self.crawler)
+        self.crawler.signals.connect(self._on_stored, pipelines.stored)
+        self._hops: deque[Request] = deque()
+        try:
+            for feed in self._due_feeds():
+                yield feed
+            scheduler = Scheduler.of(self.crawler)
+            while not self.run.is_over():
+                if request := self._next_page(scheduler.is_idle()):
+                    yield request
+                elif scheduler.is_idle():
+                    break
+                else:
+                    self.run.news.clear()
+                    await self.run.news.wait()
+        except psycopg.Error as error:
+            self.run.halt(error)
+
+    def _due_feeds(self) -> list[Request]:
+        run = self.run
+        backlog.apply_policy(run.db, run.policy, run.now())
+        self._sources = {source.id: source for source in reads.active_sources(run.db)}
+        times = ((due_at(source, run.policy), source) for source in self._sources.values())
+        due = [(when, source) for when, source in times if when < run.deadline]
+        run.pace.preload(host_of(source.url) for _, source in due)
+        quota = self.crawler.get_downloader_middleware(Quota)
+        assert quota
+        self._rounds = Rounds(run, quota, (source.id for _, source in due))
+        return [self._first_request(source, when) for when, source in due]
+
+    def _first_request(self, source: Source, due: float) -> Request:
+        policy, resume = self.run.policy, source.resume or {}
+        errand = Errand(
+            kind="feed",
+            source_id=source.id,
+            typed_origin=origin_of(source.added_url),
+            rank=due,
+            not_before=due,
+            follow_ups=min(policy.pages_per_source, policy.pages_total),
+            max_bytes=limits.FEED_BYTES,
+            hops=resume.get("hops", 0),
+            parent_id=resume.get("parent_id"),
+        )
+        url = resume.get("url", source.url)
+        return self._feed_request(url, errand, source, resume.get("home", source.url))
+
+    def _feed_request(self, url: str, errand: Errand, source: Source, home: str) -> Request:
+        """`home` is the last address that permanent redirects alone have led to."""
+        known = url == source.validated_url
+        errand.validators = (source.etag, source.last_modified) if known else (None, None)
+        return errand.request(
+            url,
+            _FEED_TYPES,
+            callback=self.parse_feed,
+            errback=self.feed_stopped,
+            cb_kwargs={"source": source, "home": home},
+        )
+
+    async def parse_feed(self, response: Response, source: Source, home: str) -> Any:
+        try:
+            if response.status in REDIRECTS:
+                url, hop = next_hop(response)
+                moves = response.status in PERMANENT and response.url == home
+                return [self._feed_request(url, hop, source, url if moves else home)]
+            await self.run.let_next_request_leave()
+            return [self._read_feed(response, source, home)]
+        except Stop as stop:
+            return [FeedStopped(source, stop, asked=True)]
+
+    def _read_feed(self, response: Response, source: Source, home: str) -> FeedRead:
+        cache_control = header(response, "Cache-Control")
+        silent_304 = response.status == 304 and not cache_control
+        hint = None if silent_304 else max_age(cache_control)
+        read = FeedRead(source, response.url, home if home != source.url else None, hint)
+        if response.status == 304:
+            return read
+        read.validators = validators_of(response)
+        read.digest = hashlib.sha256(response.body).digest()
+        if read.digest != source.body_digest:
+            try:
+                read.feed = read_feed(
+                    response.body,
+                    response.url,
+                    content_type(response),
+                    limit=self.run.policy.items_per_read,
+                    now=self.run.now(),
+                )
+            except NotAFeed as error:
+                raise Stop("failed", str(error)) from None
+            except Exception as error:  # one strange feed must not end the run
+                raise Stop("failed", f"the feed cannot be read ({type(error).__name__})") from None
+        return read
+
+    def feed_stopped(self, failure: Failure) -> Iterator[FeedStopped]:
+        request, stop = stop_of(failure)
+        errand, source = errand_of(request), request.cb_kwargs["source"]
+        stopped = FeedStopped(source, stop, asked=bool(errand.exchange or errand.hops))
+        stopped.status = errand.exchange.status if errand.exchange else None
+        if errand.hops:
+            stopped.resume = {"url": request.url, "home": request.cb_kwargs["home"]}
+            stopped.resume |= {"hops": errand.hops, "parent_id": errand.parent_id}
+        yield stopped
+
+    def _next_page(self, line_is_idle: bool) -> Request | None:
+        if self._hops:
+            return self._hops.popleft()
+        while offer := self._rounds.next_page(line_is_idle):
+            page, turn = offer
+            if turn.source_id in self._sources:
+                return self._page_request(page.address, self._page_errand(page, turn))
+            turn.returned = True
+        return None
+
+    def _page_errand(self, page: WaitingPage, turn: Turn) -> Errand:
+        return Errand(
+            kind="page",
+            source_id=turn.source_id,
+            typed_origin=origin_of(self._sources[turn.source_id].added_url),
+            # Behind the feeds that are due, unless there are more of those than a run can read.
+            rank=-math.inf if self._rounds.is_late() else self.run.now(),
+            hops=page.hops,
+            parent_id=page.parent_id,
+            wants_type=lambda media_type: not media_type or "html" in media_type,
+            page=page.url,
+            turn=turn,
+        )
+
+    def _page_request(self, address: str, errand: Errand) -> Request:
+        request = errand.request(
+            address, _PAGE_TYPES, callback=self.parse_page, errback=self.page_stopped
+        )
+        request.meta["deltafetch_key"] = errand.page
+        return request
+
+    async def parse_page(self, response: Response) -> list[Fetched]:
+        errand = errand_of(response)
+        try:
+            if response.status in REDIRECTS:
+                address, hop = next_hop(response)
+                hop.page = page_key(address)
+                if hop.page == errand.page and address in (errand.page, response.url):
+                    raise Stop("failed", "the page redirects to itself")
+                return [PageMoved(errand, address, hop)]
+            await self.run.let_next_request_leave()
+            article = read_article(errand.parsed)
+            if not article.text:
+                raise Stop("failed", "no article text was found in the page")
+            return [PageRead(errand, article)]
+        except Stop as stop:
+            return [PageStopped(errand, stop)]
+        except Exception as error:  # one strange page must not end the run
+            reason = f"the page cannot be read ({type(error).__name__})"
+            return [PageStopped(errand, Stop("failed", reason))]
+        finally:
+            errand.parsed = None
+
+    def page_stopped(self, failure: Failure) -> Iterator[PageStopped]:
+        request, stop = stop_of(failure)
+        yield PageStopped(errand_of(request), stop)
+
+    def _on_stored(self, fetched: Fetched, new: int) -> None:
+        match fetched:
+            case FeedRead() | FeedStopped():
+                self._rounds.feed_done(fetched.source.id, has_new_pages=new > 0)
+            case PageMoved():
+                self._hops.append(self._page_request(fetched.address, fetched.hop))
+            case PageStopped(errand=Errand(turn=Turn() as turn)):
+                turn.returned = not turn.used
