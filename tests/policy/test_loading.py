@@ -1,0 +1,45 @@
+import math
+
+import pytest
+
+from aubebot.errors import AubeBotError
+from aubebot.policy import Policy, load_policy
+from aubebot.policy.loading import SHIPPED
+
+
+def test_a_policy_extends_another_as_windows_saves_it(tmp_path):
+    (tmp_path / "parent.toml").write_text('extends = "praha-x"\npages_total = 7')
+    (tmp_path / "mine.toml").write_bytes(
+        b'\xef\xbb\xbfextends = "parent.toml"\r\nhost_gap_seconds = 0.5\r\n'
+    )
+    policy = load_policy(str(tmp_path / "mine.toml"))
+    assert (policy.host_gap_seconds, policy.pages_total, policy.items_per_read) == (
+        0.5,
+        7,
+        math.inf,
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("host_gap = 2", "unknown key host_gap"),
+        ("host_gap_seconds = -1", "host_gap_seconds"),
+        ("host_gap_seconds = nan", "host_gap_seconds"),
+        ("pages_total = true", "pages_total"),
+        ("items_per_read = 0", "items_per_read"),
+        ('user_agent = "AubeBot\\r\\nCookie: x"', "user_agent"),
+        ('token = "Other"', "must contain the token"),
+        ('spiders = ["everything"]', "spiders"),
+        ("tdm = ", "line 2"),
+    ],
+)
+def test_a_bad_value_is_named(tmp_path, line, named):
+    (tmp_path / "p.toml").write_text(f'extends = "aubebot"\n{line}\n')
+    with pytest.raises(AubeBotError, match=named):
+        load_policy(str(tmp_path / "p.toml"))
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_recorded_policy_reads_back_the_same(name):
+    assert Policy.from_values(load_policy(name).as_json()) == load_policy(name)

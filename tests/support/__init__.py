@@ -1,0 +1,1 @@
+"""Loopback publishers and a real installation, for the tests and the benchmarks."""

@@ -1,0 +1,70 @@
+"""Real runs in simulated time: whenever the robot would sleep, the clock jumps instead.
+
+As a program: simulation.py CLOCK_FILE START... runs `crawl feeds` at each simulated time.
+"""
+
+import mmap
+import os
+import selectors
+import struct
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+_real_monotonic = time.monotonic
+
+
+class SharedClock:
+    """Real time plus all the jumps, which the robot and the publishers both see."""
+
+    def __init__(self, path):
+        self.path = Path(path)
+        if not self.path.exists():
+            self.path.write_bytes(bytes(8))
+        with self.path.open("r+b") as file:
+            self._memory = mmap.mmap(file.fileno(), 8)
+
+    @property
+    def ahead(self):
+        return struct.unpack("d", self._memory)[0]
+
+    def jump(self, seconds):
+        self._memory[:] = struct.pack("d", self.ahead + seconds)
+
+    def now(self):
+        return time.time() + self.ahead
+
+
+def run_at(robot, clock, starts):
+    command = [sys.executable, __file__, clock.path, *map(str, starts)]
+    done = subprocess.run(command, env=robot.env, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
+
+
+def _main(clock, starts):
+    import aubebot.spiders.feeds  # noqa: F401 (imported once, for all the runs)
+    from aubebot.cli.crawl import run_spider
+    from aubebot.store import runs
+
+    real_select, real_time = selectors.DefaultSelector.select, runs.database_time
+
+    def select(selector, timeout=None):
+        no_request_open = len(selector.get_map()) <= 2  # the loop's own pipe, and the database
+        if timeout and no_request_open:
+            clock.jump(timeout)
+            timeout = 0
+        return real_select(selector, timeout)
+
+    selectors.DefaultSelector.select = select
+    time.monotonic = lambda: _real_monotonic() + clock.ahead
+    runs.database_time = lambda db: real_time(db) + clock.ahead
+    for start in starts:
+        clock.jump(max(0, start - clock.now()))
+        if not (child := os.fork()):
+            run_spider("feeds", ["--loglevel=WARNING"])
+        assert os.waitpid(child, 0)[1] == 0
+
+
+if __name__ == "__main__":
+    _main(SharedClock(sys.argv[1]), [float(start) for start in sys.argv[2:]])
