@@ -3,12 +3,12 @@ BIN := .venv/bin
 SHARED ?= ../shared
 export SOURCES
 
-.PHONY: run test lint bench postgresql
+.PHONY: run test lint bench postgresql chromium
 
 run: .venv/installed postgresql
 	@$(BIN)/python scripts/first_run.py
 
-test: .venv/installed-dev postgresql
+test: .venv/installed-dev postgresql chromium
 	$(BIN)/pytest -q -n 4
 
 lint: .venv/installed-dev
@@ -16,13 +16,16 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 
-bench: .venv/installed-dev postgresql
+bench: .venv/installed-dev postgresql chromium
 	$(BIN)/python -m benchmarks $(SHARED) $(ONLY)
 
 postgresql: .venv/installed
 	@$(BIN)/python -c 'from aubebot.store.binaries import find; find("initdb")' 2>/dev/null \
 		|| [ -n "$$AUBEBOT_DATABASE_URL" -a "$(MAKECMDGOALS)" = run ] \
 		|| sh scripts/install-package.sh postgresql
+
+chromium:
+	@command -v chromium >/dev/null || sh scripts/install-package.sh chromium
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "AubeBot needs Python 3.11.")'

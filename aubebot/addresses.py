@@ -60,3 +60,8 @@ def host_of(url: str) -> str:
 def origin_of(url: str) -> str:
     """Scheme, host and port of an address in normal form."""
     return "/".join(url.split("/", 3)[:3])
+
+
+def bare(url: str) -> str:
+    """An address in normal form, without the scheme and "www." that most sites ignore."""
+    return url.partition("://")[2].removeprefix("www.")

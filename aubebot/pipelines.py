@@ -67,9 +67,9 @@ class Store(Component):
         new = 0
         if feed:
             rows = [row_for(entry, read.url, self.policy) for entry in feed.entries]
-            new = items.save(db, source.id, rows, now)
-            overflow = bool(feed.left_out and new == len(rows) and source.body_digest)
-            reads.save_feed_facts(db, source.id, feed.title, feed.ttl_seconds, new > 0, overflow)
+            new, missed_some = items.save(db, source.id, feed, rows, now)
+            overflow = missed_some and source.body_digest is not None
+            reads.save_feed_facts(db, source.id, feed, new > 0, overflow)
         if read.validators:
             reads.save_validators(db, source.id, read.url, *read.validators, read.digest)
         if read.moved_to:

@@ -85,6 +85,9 @@ class Policy:
     quota_window_seconds: float = _key(_SPAN, 900)
     backlog_seconds: float = _key(_SPAN, 48 * 3600)
 
+    site_interval_seconds: float = _key(_SECONDS, 7 * 86400)
+    ledger_seconds: float = _key(_or_no_cap(_SPAN), 90 * 86400)
+
     @classmethod
     def from_values(cls, values: dict[str, Any]) -> Self:
         """Validate `values`, as TOML or `as_json` gave them."""

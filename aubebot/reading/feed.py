@@ -30,9 +30,12 @@ class Feed:
     ttl_seconds: float | None
     entries: list[Entry]  # newest first
     left_out: int  # entries beyond the limit
+    memory: bytes = b""  # for the next read of this feed
 
 
-def read_feed(body: bytes, url: str, content_type: str, *, limit: float, now: float) -> Feed:
+def read_feed(
+    body: bytes, url: str, content_type: str, *, limit: float, now: float, memory: bytes = b""
+) -> Feed:
     """The `limit` newest entries, or the first where there are no dates."""
     import feedparser
 

@@ -138,6 +138,7 @@ class FeedsSpider(base.PoliteSpider):
         read.validators = validators_of(response)
         read.digest = hashlib.sha256(response.body).digest()
         if read.digest != source.body_digest:
+            memory = reads.feed_memory(self.run.db, source.id)
             try:
                 read.feed = read_feed(
                     response.body,
@@ -145,6 +146,7 @@ class FeedsSpider(base.PoliteSpider):
                     content_type(response),
                     limit=self.run.policy.items_per_read,
                     now=self.run.now(),
+                    memory=memory,
                 )
             except NotAFeed as error:
                 raise Stop("failed", str(error)) from None

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
+from aubebot.reading.feed import Feed
 from aubebot.store import pages
 from aubebot.store.database import Database, one
 
@@ -30,8 +31,13 @@ class Row:
 _SAME = (("guid", "url", "title"), ("url", "title"), ("guid", "url"))
 
 
-def save(db: Database, source_id: int, rows: Sequence[Row], now: float) -> int:
-    """Insert the new entries and correct the edited ones. Returns how many were new."""
+def save(
+    db: Database, source_id: int, feed: Feed, rows: Sequence[Row], now: float
+) -> tuple[int, bool]:
+    """Insert the new entries and correct the edited ones.
+
+    Returns how many were new, and whether more new ones were beyond the limit of a read.
+    """
     new, edited = _match(db, source_id, rows)
     with db.cursor() as cursor:
         cursor.executemany(
@@ -48,7 +54,7 @@ def save(db: Database, source_id: int, rows: Sequence[Row], now: float) -> int:
         )
     if waiting := [row.page_url for row in new if row.page_url]:
         pages.share(db, waiting)
-    return len(new)
+    return len(new), bool(feed.left_out and len(new) == len(rows))
 
 
 def _match(

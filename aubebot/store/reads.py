@@ -5,6 +5,7 @@ from typing import Any
 
 from psycopg.types.json import Jsonb
 
+from aubebot.reading.feed import Feed
 from aubebot.store.database import Database, one, tuples
 
 
@@ -39,6 +40,10 @@ def active_sources(db: Database) -> list[Source]:
     return [Source(*row) for row in rows]
 
 
+def feed_memory(db: Database, source_id: int) -> bytes:
+    return one(db, "SELECT feed_memory FROM sources WHERE id = %s", [source_id]) or b""
+
+
 def succeeded(
     db: Database, source_id: int, outcome: str, now: float, max_age: float | None
 ) -> bool:
@@ -68,15 +73,13 @@ def save_validators(
     )
 
 
-def save_feed_facts(
-    db: Database, source_id: int, title: str | None, ttl: float | None, new: bool, overflow: bool
-) -> None:
+def save_feed_facts(db: Database, source_id: int, feed: Feed, new: bool, overflow: bool) -> None:
     db.execute(
-        """UPDATE sources SET name = coalesce(name, %s), ttl_seconds = %s,
+        """UPDATE sources SET name = coalesce(name, %s), ttl_seconds = %s, feed_memory = %s,
                last_new_at = CASE WHEN %s THEN last_tried_at ELSE last_new_at END,
                overflowed_at = CASE WHEN %s THEN last_tried_at ELSE overflowed_at END
            WHERE id = %s""",
-        [title, ttl, new, overflow, source_id],
+        [feed.title, feed.ttl_seconds, feed.memory, new, overflow, source_id],
     )
 
 

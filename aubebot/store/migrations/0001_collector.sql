@@ -49,6 +49,7 @@ CREATE TABLE sources (
     etag bytea,
     last_modified bytea,
     body_digest bytea,
+    feed_memory bytea NOT NULL DEFAULT '',
     resume jsonb
 ) WITH (fillfactor = 70);
 COMMENT ON TABLE sources IS 'The feeds that the robot reads.';
@@ -75,6 +76,7 @@ COMMENT ON COLUMN sources.validated_url IS 'The address that gave etag and last_
 COMMENT ON COLUMN sources.etag IS 'The ETag of the last good read, byte for byte.';
 COMMENT ON COLUMN sources.last_modified IS 'The Last-Modified of the last good read, byte for byte.';
 COMMENT ON COLUMN sources.body_digest IS 'A hash of the last good read, so that the same bytes are not parsed twice.';
+COMMENT ON COLUMN sources.feed_memory IS 'Hashes of the entries of the last good read, so that they are not parsed twice.';
 COMMENT ON COLUMN sources.resume IS 'A redirect that had to wait for a later run.';
 
 CREATE TABLE items (
