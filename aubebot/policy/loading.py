@@ -9,6 +9,7 @@ from aubebot.errors import AubeBotError
 from aubebot.policy.model import Policy
 
 SHIPPED = ("aubebot", "praha-x", "provena")
+_WHO = {"token", "operator"}  # to change either is to be another robot
 
 
 def load_policy(name_or_path: str) -> Policy:
@@ -36,4 +37,7 @@ def _values(name: str, folder: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
         return values
     if not isinstance(parent, str):
         raise AubeBotError(f"extends must be a policy's name or path, not {parent!r}")
-    return _values(parent, path.parent, (*heirs, path)) | values
+    inherited = _values(parent, path.parent, (*heirs, path))
+    if any(key in inherited and inherited[key] != values[key] for key in _WHO & values.keys()):
+        inherited = {key: inherited[key] for key in inherited.keys() - Policy.facts()}
+    return inherited | values

@@ -12,6 +12,13 @@ from aubebot.errors import AubeBotError
 Rule = tuple[Callable[[Any], object], str]
 YEAR = 366 * 86400
 
+# What an operator can declare on the public page, and no code can check. docs/policy.md has each.
+PLEDGES = (
+    *("one-fixed-address", "own-addresses", "eu-server", "case-region", "ranges-published"),
+    *("own-text", "no-reprint", "no-personal-data", "one-client", "no-resale"),
+    *("answers", "report-form", "defect-reports"),
+)
+
 
 def _text(pattern: str, wanted: str) -> Rule:
     return (lambda value: isinstance(value, str) and re.fullmatch(pattern, value)), wanted
@@ -31,6 +38,11 @@ def _or_no_cap(rule: Rule) -> Rule:
     return (lambda value: value == math.inf or test(value)), f"{wanted}, or inf for no cap"
 
 
+def _or_empty(rule: Rule) -> Rule:
+    test, wanted = rule
+    return (lambda value: value == "" or test(value)), wanted
+
+
 def _whole(least: int) -> Rule:
     return (lambda v: type(v) is int and least <= v < 2**31), f"a whole number from {least}"
 
@@ -45,11 +57,18 @@ def _is_network(value: object) -> bool:
 _SECONDS: Rule = (lambda v: type(v) in (int, float) and 0 <= v <= YEAR), "0 or more seconds"
 _SPAN: Rule = (lambda v: type(v) in (int, float) and 0 < v <= YEAR), "more than 0 seconds"
 _LINE = _text(r"[^\x00-\x1f]*\S[^\x00-\x1f]*", "one line of text")
-_LINK = _text(r"https?://[!-~]+", "an http or https address")
+_LINK = _text(r"https?://[A-Za-z0-9.:\[\]-]+([/?#][!-~]*)?", "an http or https address")
+_ORIGIN = _text(r"https?://[A-Za-z0-9.:\[\]-]+/?", "an origin such as https://example.org")
+_SWITCH: Rule = (lambda v: type(v) is bool), "true or false"
 
 
 def _key(rule: Rule, default: Any = MISSING) -> Any:
     return field(default=default, metadata={"rule": rule})
+
+
+def _fact(rule: Rule, default: Any = "") -> Any:
+    """A key that is true of one robot alone, so that no other inherits it."""
+    return field(default=default, metadata={"rule": rule, "fact": True})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,8 +80,17 @@ class Policy:
     operator: str = _key(_LINE)
     info_url: str = _key(_LINK)
     contact: str = _key(_LINE)
-    addresses: tuple[str, ...] = _key(_list_of((_is_network, "an IP address or range")), ())
     spiders: tuple[str, ...] = _key(_list_of(_one_of("feeds", "sites", "capture")), ("feeds",))
+    sign_requests: bool = _key(_SWITCH, False)
+
+    signature_agent: str = _fact(_or_empty(_ORIGIN))
+    addresses: tuple[str, ...] = _fact(_list_of((_is_network, "an IP address or range")), ())
+    operator_url: str = _fact(_or_empty(_LINK))
+    about_en: str = _fact(_or_empty(_LINE))
+    about_fr: str = _fact(_or_empty(_LINE))
+    about_pl: str = _fact(_or_empty(_LINE))
+    about_pt: str = _fact(_or_empty(_LINE))
+    pledges: tuple[str, ...] = _fact(_list_of(_one_of(*PLEDGES)), ())
 
     host_gap_seconds: float = _key(_SECONDS, 1.5)
     max_crawl_delay_seconds: float = _key(_or_no_cap(_SECONDS), 10)
@@ -108,6 +136,15 @@ class Policy:
             # Site owners write their rules for the name that they see in their logs.
             raise AubeBotError(f"user_agent must contain the token {policy.token!r}")
         return policy
+
+    @classmethod
+    def facts(cls) -> set[str]:
+        return {key.name for key in fields(cls) if key.metadata.get("fact")}
+
+    @property
+    def key_origin(self) -> str:
+        """The site that publishes the key of signed requests."""
+        return re.sub(r"(//[^/?#]*).*", r"\1", self.signature_agent or self.info_url)
 
     def as_json(self) -> dict[str, Any]:
         """Every value in force. JSON has no infinity, so no cap is null."""
