@@ -1,7 +1,8 @@
-"""`make run`: add SOURCES, run one cycle, show the newest items. With no source, the newsstand."""
+"""`make run`: take SOURCES, run one cycle, show the newest items. With none, the newsstand."""
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,8 @@ from pathlib import Path
 from aubebot.config import Config
 
 NEWSSTAND = Path(__file__).parents[1] / "examples" / "newsstand"
+# A mistyped file name must not become a source: https://feeds.opml/
+LIST_FILE = re.compile(r"(?i)[/.~].*|([^:.]*/)?[^:/]*\.(opml|xml|csv|tsv|txt|xlsx?|ods)")
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -55,9 +58,20 @@ def visit_the_newsstand() -> None:
     print("\nThose rows were thrown away. For real ones: make run SOURCES=https://.../feed.xml")
 
 
+def take(sources: str) -> None:
+    """Files to import and addresses to add, between spaces. One file's name may have spaces."""
+    words = [sources] if os.path.exists(os.path.expanduser(sources)) else sources.split()  # noqa: PTH110, PTH111
+    for word in words:
+        path = os.path.expanduser(word)  # noqa: PTH111 (pathlib's raises on an unknown ~name)
+        if os.path.exists(path) or LIST_FILE.fullmatch(word):  # noqa: PTH110
+            aubebot("sources", "import", "--", path)
+        else:
+            aubebot("sources", "add", "--", word)
+
+
 def main() -> None:
     if sources := os.environ.get("SOURCES", "").strip():
-        aubebot("sources", "add", *sources.split())
+        take(sources)
     if has_sources():
         cycle()
     else:

@@ -1,8 +1,23 @@
 """aubebot sources"""
 
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, BinaryIO
+
 import click
 
-from aubebot.cli._shared import json_option, open_database, print_listing
+from aubebot.cli._shared import as_cell, json_option, open_database, print_listing
+from aubebot.errors import AubeBotError
+
+if TYPE_CHECKING:
+    from aubebot.store.database import Database
+    from aubebot.store.sources import Addition
+
+_LONGEST_LIST = 32 * 1024 * 1024
+_MOST_PROBLEMS_SHOWN = 20
+
+tag_option = click.option("--tag", "tags", multiple=True, help="A label. Repeat for several.")
+which_argument = click.argument("which", nargs=-1, required=True, metavar="ID_URL_OR_NAME...")
 
 
 @click.group()
@@ -13,22 +28,76 @@ def command() -> None:
 @command.command()
 @click.argument("urls", nargs=-1, required=True, metavar="URL...")
 @click.option("--name", help="A name for the source; by default, its feed's title.")
-@click.option("--tag", "tags", multiple=True, help="A label to filter by. Repeat for several.")
+@tag_option
 def add(urls: tuple[str, ...], name: str | None, tags: tuple[str, ...]) -> None:
     """Add feeds by address. Nothing is requested until the next crawl."""
     from aubebot.addresses import typed
+    from aubebot.reading.source_list import tidy
     from aubebot.store import sources
 
-    checked = []
+    feeds = []
     for number, url in enumerate(urls, 1):
         try:
-            checked.append(typed(url))
+            feeds.append(tidy(typed(url), name, tags))
         except ValueError as error:
             shown = f"address {number}" if "@" in url else repr(url[:200])
             raise click.UsageError(f"Nothing was added because of {shown}: {error}.") from None
-    db = open_database()
-    for url in checked:
-        click.echo(f"{'Added' if sources.add(db, url, name, tags) else 'Already there:'} {url}")
+    said = {"added": "Added", "updated": "Updated", "unchanged": "Already there:"}
+    results = sources.add_all(open_database(), feeds, rename=True)
+    for result in results:
+        click.echo(f"{said[result.change]} {result.url}")
+    _mention_idle(results)
+
+
+@command.command("import")
+@click.argument("file", type=click.File("rb"))
+@tag_option
+@click.option("--skip-bad", is_flag=True, help="Import the good lines even if others are not.")
+@click.option("--encoding", help="For a file in neither Unicode nor Windows-1252, such as cp1250.")
+def import_list(
+    file: BinaryIO, tags: tuple[str, ...], skip_bad: bool, encoding: str | None
+) -> None:
+    """Add the feeds of an OPML file, a CSV file or a list of addresses (- is standard input)."""
+    from aubebot.reading.source_list import read_source_list, tidy
+    from aubebot.store import sources
+
+    refusal = f"Nothing was imported from {click.format_filename(file.name)}"
+    if len(data := file.read(_LONGEST_LIST + 1)) > _LONGEST_LIST:
+        raise AubeBotError(f"{refusal}: it is larger than {_LONGEST_LIST >> 20} MiB.")
+    try:
+        found = read_source_list(data, encoding)
+    except AubeBotError as error:
+        raise AubeBotError(f"{refusal}: {as_cell(error)}.") from None
+    if found.problems and not skip_bad:
+        shown = found.problems[:_MOST_PROBLEMS_SHOWN]
+        if more := len(found.problems) - len(shown):
+            shown.append(f"and {more} more")
+        advice = "Correct these lines, or leave them out with --skip-bad"
+        raise AubeBotError("\n  ".join([f"{refusal}. {advice}:", *shown]))
+    for line in found.titles:
+        click.echo(f"Skipped line {line}: taken for a title.", err=True)
+    for problem in found.problems:
+        click.echo(f"Skipped {problem}", err=True)
+    feeds = [tidy(f.url, f.name, (*f.tags, *tags)) for f in found.feeds] if tags else found.feeds
+    results = sources.add_all(open_database(), feeds)
+    counts = Counter(result.change for result in results)
+    click.echo(
+        f"Sources: {counts['added']} added, {counts['updated']} updated, "
+        f"{counts['unchanged']} already there."
+    )
+    _mention_idle(results)
+
+
+@command.command()
+@click.argument("file", type=click.File("wb", lazy=True), default="-")
+def export(file: BinaryIO) -> None:
+    """Write the sources as OPML, to FILE or standard output."""
+    from aubebot.reading import opml
+    from aubebot.store import sources
+
+    rows = sources.listing(open_database())
+    document = opml.write(opml.Listed(row.url, row.name, row.tags) for row in rows)
+    file.write(document)
 
 
 @command.command("list")
@@ -38,5 +107,66 @@ def list_sources(as_json: bool) -> None:
     from aubebot.store import sources
 
     rows = [row._asdict() for row in sources.listing(open_database())]
-    columns = ("id", "state", "name", "url", "last_error")
+    columns = ("id", "state", "name", "url", "tags", "last_error")
     print_listing(rows, columns, as_json, "No sources yet. Add one: aubebot sources add URL")
+
+
+@command.command()
+@which_argument
+def pause(which: tuple[str, ...]) -> None:
+    """Stop reading sources, and their waiting pages, until they are resumed."""
+    from aubebot.store import sources
+
+    db = open_database()
+    for source in _chosen(db, which):
+        sources.pause(db, source.id)
+        said = "Paused" if source.state == "active" else f"Already {source.state}:"
+        click.echo(f"{said} {source.url}")
+
+
+@command.command()
+@which_argument
+def resume(which: tuple[str, ...]) -> None:
+    """Read paused or closed sources again, and end the back-off of failing ones."""
+    from aubebot.store import sources
+
+    db = open_database()
+    for source in _chosen(db, which):
+        sources.resume(db, source.id)
+        click.echo(f"Resumed {source.url}")
+
+
+@command.command()
+@which_argument
+@click.option("--delete-items", is_flag=True, help="Delete their items too, for good.")
+def remove(which: tuple[str, ...], delete_items: bool) -> None:
+    """Take sources off the list. Their items are kept."""
+    from aubebot.store import sources
+
+    db = open_database()
+    for source in _chosen(db, which, removed_too=delete_items):
+        count = sources.remove(db, source.id, delete_items)
+        click.echo(f"Removed {source.url}. Items {'deleted' if delete_items else 'kept'}: {count}.")
+
+
+def _chosen(db: "Database", which: Sequence[str], removed_too: bool = False) -> list[Any]:
+    """One source for each word, or an error before anything has changed."""
+    from aubebot.store import sources
+
+    chosen = {}
+    for text in which:
+        found = sources.find(db, text)
+        found = [row for row in found if not row.removed_at] or (found if removed_too else [])
+        if not found:
+            raise AubeBotError(f"No source is {text[:200]!r}. See: aubebot sources list")
+        if len(found) > 1:
+            ids = ", ".join(str(row.id) for row in found)
+            raise AubeBotError(f"{text!r} could be any of the sources {ids}. Give the id.")
+        chosen[found[0].id] = found[0]
+    return list(chosen.values())
+
+
+def _mention_idle(results: Sequence["Addition"]) -> None:
+    for result in results:
+        if result.state != "active":
+            click.echo(f"Still {result.state} (aubebot sources resume reopens it): {result.url}")
