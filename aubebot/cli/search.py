@@ -1,0 +1,58 @@
+"""aubebot search"""
+
+from typing import Any
+
+import click
+
+from aubebot.cli._filters import QueryCommand, filter_options, read_filters
+from aubebot.cli._shared import as_cell, json_option, open_database, print_json
+
+
+@click.command(cls=QueryCommand)
+@click.argument("words", nargs=-1, required=True, metavar="QUERY")
+@filter_options
+@click.option(
+    "-n", "--limit", "count", default=20, type=click.IntRange(1, 10_000), help="How many (20)."
+)
+@json_option
+def command(words: tuple[str, ...], count: int, as_json: bool, **typed: Any) -> None:
+    """Find items by their words, newest first.
+
+    Accents, case and plurals do not matter. QUERY can hold "a phrase", this OR that, -word and
+    prefix*, as in: aubebot search '"énergie solaire" -pétrole' --since 7d
+    """
+    from aubebot.store import search
+
+    filters = read_filters(words, typed)
+    rows = search.find(open_database(), filters, count)
+    start, end = search.MARKS
+
+    def starred(text: str) -> str:
+        return text.replace(start, "**").replace(end, "**")
+
+    def shown(text: str) -> str:
+        if not click.get_text_stream("stdout").isatty():
+            return as_cell(starred(text))
+        pieces = map(as_cell, text.replace(end, start).split(start))
+        return "".join(
+            click.style(piece, bold=True, fg="yellow") if number % 2 else piece
+            for number, piece in enumerate(pieces)
+        )
+
+    if as_json:
+        marked = ("excerpt", "marked_title")
+        print_json([r._asdict() | {name: starred(getattr(r, name)) for name in marked} for r in rows])
+        return
+    for row in rows:
+        story = f"story {row.story_id}" if row.story_id else None
+        about = (row.date, row.source_name, f"item {row.id}", story)
+        terminal = click.get_text_stream("stdout").isatty()
+        lines = (
+            shown(row.marked_title) if terminal else as_cell(row.title),
+            " · ".join(as_cell(part) for part in about if part),
+            shown(row.excerpt),
+            as_cell(row.url),
+        )
+        click.echo("\n  ".join(filter(None, lines)) + "\n")
+    if not rows:
+        click.echo("Nothing found.")
