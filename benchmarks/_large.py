@@ -107,15 +107,16 @@ def _items(db: Database, sources: int, count: int, days: int) -> None:
         f"""INSERT INTO items (source_id, url, guid, title, summary, body, language, published_at,
                                collected_at, text_status, feed_chars)
             SELECT source_id, 'https://news.paper' || source_id || '.example/articles/' || n,
-                   'entry-' || n, title.words, summary, body, language, at - interval '7 minutes', at,
+                   'entry-' || n, title.words, summary, body, language,
+                   at - interval '7 minutes', at,
                    CASE WHEN body IS NOT NULL THEN 'feed'
                         WHEN n %% 5 = 1 THEN 'paywalled' ELSE 'expired' END,
                    length(coalesce(body, summary))
             FROM (SELECT *, array_position(%(all)s::text[], language) - 1 AS place FROM (
                       SELECT *, (%(turns)s::text[])[1 + source_id %% {len(LANGUAGES)}] AS language
                       FROM (SELECT n, now() - (%(count)s - n) * %(step)s * interval '1 s' AS at,
-                                   1 + floor(%(sources)s * ((hashint4(-n) & 1048575) / 1048576::float8) ^ 2)::int
-                                       AS source_id
+                                   1 + floor(%(sources)s * (hashint4(-n) & 1048575)::float8 ^ 2
+                                             / 1048576::float8 ^ 2)::int AS source_id
                             FROM generate_series(1, %(count)s::int) n OFFSET 0) a) b OFFSET 0) entry
             JOIN (SELECT n AS number, words FROM sentences) title ON title.number = {pick(0)}
             JOIN (SELECT n AS number, words FROM sentences) one ON one.number = {pick(1)}
@@ -164,14 +165,15 @@ def _ledger(db: Database, policy: Policy, sources: int, count: int) -> None:
                                  started_at, finished_at, address, status, bytes, answer_headers)
            SELECT %(first)s + run, CASE WHEN feed THEN source END,
                   CASE WHEN feed THEN 'feed' ELSE 'robots' END, 'GET',
-                  'https://' || host || CASE WHEN feed THEN '/feed.xml' ELSE '/robots.txt' END, host,
-                  (SELECT jsonb_build_object('user-agent', %(agent)s::text)),
+                  'https://' || host || CASE WHEN feed THEN '/feed.xml' ELSE '/robots.txt' END,
+                  host, (SELECT jsonb_build_object('user-agent', %(agent)s::text)),
                   CASE WHEN feed THEN %(rules)s END, at, at + interval '0.1 s', '93.184.215.14',
                   CASE WHEN feed THEN 200 ELSE 404 END, CASE WHEN feed THEN 24000 ELSE 0 END, '{}'
            FROM (SELECT n / (2 * %(batch)s) AS run, n %% (2 * %(batch)s) AS place
                  FROM (SELECT generate_series(0, %(count)s::int - 1) AS n) numbers OFFSET 0) a,
                 LATERAL (SELECT place >= %(batch)s AS feed,
-                                1 + (run * %(batch)s + place %% %(batch)s) %% %(sources)s AS source) b,
+                                1 + (run * %(batch)s + place %% %(batch)s) %% %(sources)s
+                                    AS source) b,
                 LATERAL (SELECT 'news.paper' || source || '.example' AS host,
                                 to_timestamp(%(start)s + run * 960 + place * 0.8::float8
                                              + feed::int * 11 + 1) AS at) c""",

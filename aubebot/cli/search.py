@@ -1,5 +1,6 @@
 """aubebot search"""
 
+import sys
 from typing import Any
 
 import click
@@ -26,12 +27,13 @@ def command(words: tuple[str, ...], count: int, as_json: bool, **typed: Any) -> 
     filters = read_filters(words, typed)
     rows = search.find(open_database(), filters, count)
     start, end = search.MARKS
+    terminal = sys.stdout.isatty()
 
     def starred(text: str) -> str:
         return text.replace(start, "**").replace(end, "**")
 
     def shown(text: str) -> str:
-        if not click.get_text_stream("stdout").isatty():
+        if not terminal:
             return as_cell(starred(text))
         pieces = map(as_cell, text.replace(end, start).split(start))
         return "".join(
@@ -41,12 +43,13 @@ def command(words: tuple[str, ...], count: int, as_json: bool, **typed: Any) -> 
 
     if as_json:
         marked = ("excerpt", "marked_title")
-        print_json([r._asdict() | {name: starred(getattr(r, name)) for name in marked} for r in rows])
+        print_json(
+            [r._asdict() | {name: starred(getattr(r, name)) for name in marked} for r in rows]
+        )
         return
     for row in rows:
         story = f"story {row.story_id}" if row.story_id else None
         about = (row.date, row.source_name, f"item {row.id}", story)
-        terminal = click.get_text_stream("stdout").isatty()
         lines = (
             shown(row.marked_title) if terminal else as_cell(row.title),
             " · ".join(as_cell(part) for part in about if part),
