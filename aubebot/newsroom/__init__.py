@@ -1,0 +1,1 @@
+"""The editors' side: stories, drafts and the desk."""

@@ -1,0 +1,74 @@
+"""The parts of a Markdown, HTML or plain text that a check treats apart from its prose."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+Span = tuple[int, int]
+
+_ADDRESS = re.compile(r"(?i)(?:https?:|(?<=[(\"'=]))//[^\s<>\"\]]+")
+_IMAGE_FILE = re.compile(r"(?i)\.(avif|bmp|gif|jpe?g|png|svg|tiff?|webp)([?#&]|$)")
+_EMBEDDING = re.compile(
+    r"(?i)!\[(?:[^\[\]]|\[[^\[\]]*\]){0,500}\]\([^)]{0,2100}\)"
+    r"|<(?:img|source|image)\b[^<>]*>|\burl\([^()]*\)"
+)
+_IMAGE_REFERENCE = re.compile(r"!\[([^\[\]]*)\](?:\[([^\[\]]+)\])?(?!\()")
+_TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?:\s+[\w:-]+=(?:\"[^\"<]*\"|'[^'<]*'|[^\s<>]+))*\s*/?>")
+_TARGET = re.compile(r"(?<=\])\([^\s()]*(?: \"[^\"\n]*\")?\)")
+_QUOTATION = re.compile(
+    r"«[^«»]*»|„[^„“”]*[“”]|“[^“”]*”|»(?=\w)[^«»]*«|‹[^‹›]*›"
+    r"|(?<!\w)\"(?:[^\"\n]|\n(?!\s*\n))*\""
+    r"|(?<![\w'’])[‘'](?=\w)(?:[^‘'’\n]|(?<=\w)['’](?=\w))*['’](?!\w)"
+    r"|(?m:(?:^ {0,3}>.*\n?)+)"
+)
+_QUOTING_TAG = re.compile(r"(?is)<(blockquote|q)\b[^<>]*>.{0,20000}?</\1>")
+_SENTENCE = re.compile(r"(?:[^.!?…。\n]|[.!?](?=\w)|(?<=\b[A-Z])\.|\.(?= [a-zà-ÿ]))+")
+
+
+def addresses(text: str) -> Iterator[tuple[str, Span]]:
+    for match in _ADDRESS.finditer(text):
+        address = match[0]
+        depth = 0
+        for place, char in enumerate(address):  # a bracket that it did not open is not its own
+            depth += (char == "(") - (char == ")")
+            if depth < 0:
+                address = address[:place]
+                break
+        address = address.rstrip(".,;:!?'*»”’")
+        yield address, (match.start(), match.start() + len(address))
+
+
+def remote_images(text: str) -> Iterator[tuple[str, Span]]:
+    """Addresses that are shown as an image, or that name an image file."""
+    embedded = {
+        match.start() + start
+        for match in _EMBEDDING.finditer(text)
+        for _, (start, _) in addresses(match[0])
+    }
+    labels = {f"[{match[2] or match[1]}]:".lower() for match in _IMAGE_REFERENCE.finditer(text)}
+    for address, (start, end) in addresses(text):
+        label = text[max(0, start - 200) : start].rpartition("\n")[2].strip(" <").lower()
+        if start in embedded or label in labels or _IMAGE_FILE.search(address):
+            yield address, (start, end)
+
+
+def prose(text: str) -> str:
+    """The text with spaces in place of its addresses and tags, so that places stay the same."""
+    text = blanked(text, (match.span() for match in _TAG.finditer(text)))
+    text = blanked(text, (match.span() for match in _TARGET.finditer(text)))
+    return blanked(text, (span for _, span in addresses(text)))
+
+
+def blanked(text: str, spans: Iterable[Span]) -> str:
+    chars = list(text)
+    for start, end in spans:
+        chars[start:end] = re.sub(r"[^\n]", " ", text[start:end])
+    return "".join(chars)
+
+
+def quotations(text: str, its_prose: str) -> list[Span]:
+    found = (*_QUOTATION.finditer(its_prose), *_QUOTING_TAG.finditer(text))
+    return sorted(match.span() for match in found)
+
+
+def sentences(text: str) -> list[Span]:
+    return [match.span() for match in _SENTENCE.finditer(text)]

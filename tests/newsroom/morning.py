@@ -1,0 +1,69 @@
+"""Invented items, stored as a crawl would have stored them."""
+
+from datetime import UTC, datetime, timedelta
+
+from aubebot.newsroom.stories import Story
+from aubebot.newsroom.voices import Item, mark_copies
+
+TIDAL = [
+    {
+        "site": "gazette.test",
+        "title": "L'hydrolienne de Paimpol atteint 1,2 MW",
+        "summary": "La turbine immergée au large de Paimpol a alimenté 900 foyers pendant tout "
+        "l'hiver. « Nous n'avons pas connu une seule panne depuis le mois de novembre », se "
+        "félicite la directrice du site.",
+        "body": "Le chantier a duré trois ans. Les plongeurs ont posé le câble sous-marin malgré "
+        "des courants qui comptent parmi les plus violents d'Europe, puis ils ont raccordé la "
+        "machine au poste électrique de la côte avant les grandes marées d'équinoxe.",
+    },
+    {
+        "site": "courrier.test",
+        "title": "Paimpol : record de puissance pour l'hydrolienne",
+        "summary": "Avec 1 200 kW mesurés mardi, la machine bretonne dépasse les attentes de ses "
+        "concepteurs, qui songent déjà à la suite.",
+    },
+    {
+        "site": "vigie.test",
+        "title": "À Paimpol, l'hydrolienne bat son record",
+        "summary": "Son exploitant annonce une pointe à 1,5 MW et promet de publier ses relevés "
+        "complets avant la fin du printemps.",
+    },
+]
+
+
+def add(db, title, site="gazette.test", summary="", hours_ago=1, **more):
+    """Store an item, and its source if that is new. Returns the item's id."""
+    feed = more.pop("feed", f"https://{site}/feed")
+    source = db.execute(
+        """INSERT INTO sources (url, added_url) VALUES (%s, %s)
+           ON CONFLICT (url) DO UPDATE SET state = 'active' RETURNING id""",
+        [feed, feed],
+    ).fetchone()
+    number = db.execute("SELECT count(*) + 1 AS next FROM items").fetchone().next
+    date = datetime.now(UTC) - timedelta(hours=hours_ago)
+    row = {
+        "source_id": source.id,
+        "url": f"https://{site}/articles/{number}",
+        "title": title,
+        "summary": summary,
+        "language": "fr",
+        "published_at": date,
+        "collected_at": date,
+        "text_status": "feed",
+    } | more
+    query = f"INSERT INTO items ({', '.join(row)}) VALUES ({', '.join(['%s'] * len(row))})"
+    return db.execute(f"{query} RETURNING id", list(row.values())).fetchone().id
+
+
+def story_of(*entries):
+    """A story that is in no database."""
+    date = datetime(2026, 3, 2, 12, tzinfo=UTC)
+    items = []
+    for number, entry in enumerate(entries, 1):
+        values = {"summary": "", "body": None, "language": "fr", "source": None} | entry
+        site = values.pop("site", f"site{number}.test")
+        values = {"url": f"https://{site}/articles/{number}", "published_at": date} | values
+        rest = {"collected_at": date, "text_status": "feed", "text_reason": None}
+        items.append(Item(number, 1, number, feed_url=f"https://{site}/feed", **values, **rest))
+    mark_copies(items)
+    return Story(1, items)
