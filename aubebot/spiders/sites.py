@@ -1,0 +1,217 @@
+"""The site check: each listed site's home page and one icon, once an interval.
+
+Answers are stored by address. A check walks through them, and asks only for those that it lacks:
+that is how two sites share one home page, and how a run carries on from the one before.
+"""
+
+import logging
+from collections.abc import AsyncIterator, Generator, Iterator, Mapping
+from typing import Any
+
+import psycopg
+from scrapy import Request
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from aubebot import limits
+from aubebot.addresses import host_of, origin_of
+from aubebot.errors import AubeBotError
+from aubebot.line.clock import MARGIN_SECONDS
+from aubebot.line.errand import Errand, Stop, content_type, errand_of, stop_of
+from aubebot.line.guard import not_public
+from aubebot.line.redirects import REDIRECTS, location
+from aubebot.middlewares.base import Component
+from aubebot.ranking import positions, ranking
+from aubebot.reading import icon
+from aubebot.reading.home import site_icon, site_name
+from aubebot.reading.links import page_key
+from aubebot.reading.page import parse_page
+from aubebot.run import Run
+from aubebot.spiders import base
+from aubebot.store import sites
+from aubebot.store.database import Database
+from aubebot.store.recovery import CUT_OFF
+from aubebot.store.sites import Answer, Site
+
+logger = logging.getLogger(__name__)
+
+_ACCEPT = {"site": "text/html, */*;q=0.5", "icon": "image/png, image/x-icon, image/*;q=0.5"}
+_MAX_BYTES = {"site": limits.MIB, "icon": icon.MAX_BYTES}  # the name and icon are near the top
+
+# It yields each address that has to be asked for, and is sent the answer.
+Check = Generator[tuple[str, Errand], Answer, None]
+Chain = list[tuple[str, Answer]]
+
+
+class SitesSpider(base.PoliteSpider):
+    name = "sites"
+    custom_settings = {"ITEM_PIPELINES": {"aubebot.spiders.sites.KeepRanking": 100}}  # noqa: RUF012
+
+    @classmethod
+    def check_work(cls, db: Database) -> None:
+        if not sites.exist(db):
+            raise AubeBotError("There are no sites yet. Import a list: aubebot sites import FILE")
+
+    def summary(self, counts: Mapping[str, int]) -> str:
+        found = {k.removeprefix("sites/"): v for k, v in counts.items() if k.startswith("sites/")}
+        due, checked = found.pop("due", 0), found.pop("checked", 0)
+        outcomes = "".join(f", {count} {outcome}" for outcome, count in sorted(found.items()))
+        return f"Sites: {checked} checked{outcomes}. {due - checked} left for a later run."
+
+    async def start(self) -> AsyncIterator[Request]:
+        self.run = Run.of(self.crawler)
+        self._interval = self.run.policy.site_interval_seconds + MARGIN_SECONDS
+        self._waiting: dict[str, list[Check]] = {}
+        try:
+            for request in list(self._begin_checks()):
+                yield request
+        except psycopg.Error as error:
+            self.run.halt(error)
+
+    def _begin_checks(self) -> Iterator[Request]:
+        run = self.run
+        # The ledger is written before a request leaves, so it knows what a crash has lost.
+        for url, request_id, end in sites.unanswered(run.db, run.started_at - self._interval):
+            sites.save_answer(run.db, url, Answer(request_id, end, "unknown", CUT_OFF))
+        sites.forget_answers(run.db, run.started_at - self._interval)
+        due = [site for site in sites.listed(run.db) if self._due_at(site) < run.deadline]
+        run.pace.preload(host_of(site.url) for site in due)
+        run.count("sites/due", len(due))
+        for order, site in enumerate(sorted(due, key=self._due_at)):
+            yield from self._advance(self._check(site, order), None)
+
+    def _due_at(self, site: Site) -> float:
+        if site.checked_at is None or site.under_way:
+            return 0
+        return site.checked_at.timestamp() + self._interval
+
+    def _check(self, site: Site, order: int) -> Check:
+        db = self.run.db
+        chain = yield from self._follow(site, site.url, "site", order)
+        final_url, home = chain[-1]
+        with db.transaction():
+            sites.save_home(db, site.url, chain[0][1].asked_at, final_url, home)
+        picture = home
+        if home.icon_url:
+            chain += yield from self._follow(site, home.icon_url, "icon", order)
+            picture = chain[-1][1]
+        if home.outcome == "alive" and picture.outcome != "unknown":
+            sites.save_icon(db, site.url, picture.icon)
+        sites.end_check(db, site.url, max(site.seen_request_id, *(a.request_id for _, a in chain)))
+        self.run.count("sites/checked")
+        self.run.count(f"sites/{home.outcome}")
+        if home.reason:
+            logger.info("%s: %s (%s)", site.url, home.outcome, home.reason)
+
+    def _follow(
+        self, site: Site, url: str, kind: str, order: int
+    ) -> Generator[tuple[str, Errand], Answer, Chain]:
+        """Each address from `url` to the end of its redirects, with its answer."""
+        chain: Chain = []
+        while True:
+            errand = Errand(
+                kind=kind,
+                typed_origin=origin_of(site.url),
+                rank=order,
+                not_before=self._due_at(site),
+                follow_ups=kind == "site",
+                hops=len(chain),
+                parent_id=chain[-1][1].request_id if chain else None,
+                max_bytes=_MAX_BYTES[kind],
+                cut_at_limit=True,
+            )
+            answer = self._known(site, url, errand) or (yield url, errand)
+            if answer.leads_to and len(chain) == limits.REDIRECTS:
+                answer = _dead_end(answer, f"more than {limits.REDIRECTS} redirects")
+            elif answer.leads_to in (url, *(earlier for earlier, _ in chain)):
+                answer = _dead_end(answer, "the redirects go in a loop")
+            chain.append((url, answer))
+            if not answer.leads_to:
+                return chain
+            url = answer.leads_to
+
+    def _known(self, site: Site, url: str, errand: Errand) -> Answer | None:
+        """An answer that this site has not used yet. One that it has used delays the errand."""
+        # Another site may be allowed this address, as its own loopback origin.
+        if self.run.guard.forbids_by_name(url, errand.typed_origin):
+            return Answer(0, self.run.now(), "forbidden", not_public(host_of(url)))
+        answer = sites.answer(self.run.db, url)
+        if answer and answer.request_id <= site.seen_request_id:
+            errand.not_before = max(errand.not_before, answer.asked_at + self._interval)
+            return None
+        return answer
+
+    def _advance(self, check: Check, answer: Answer | None) -> Iterator[Request]:
+        try:
+            url, errand = check.send(answer) if answer else next(check)
+        except StopIteration:
+            return
+        waiting = self._waiting.setdefault(url, [])
+        waiting.append(check)
+        if len(waiting) == 1:
+            accept = _ACCEPT[errand.kind]
+            yield errand.request(url, accept, callback=self.parse_answer, errback=self.stopped)
+
+    def _settle(self, url: str, answer: Answer) -> list[Request]:
+        if answer.request_id:
+            sites.save_answer(self.run.db, url, answer)
+        checks = self._waiting.pop(url)
+        return [request for check in checks for request in self._advance(check, answer)]
+
+    async def parse_answer(self, response: Response) -> Any:
+        exchange = errand_of(response).exchange
+        assert exchange
+        answer = Answer(exchange.ledger_id, self.run.now(), "alive")
+        if response.status in REDIRECTS:
+            try:
+                answer = answer._replace(outcome="redirect", leads_to=_target(response))
+            except Stop as stop:
+                answer = _dead_end(answer, stop.reason)
+        else:
+            await self.run.let_next_request_leave()
+            answer = _read(answer, response, exchange.cut_short)
+        return self._settle(response.url, answer)
+
+    def stopped(self, failure: Failure) -> list[Request]:
+        request, stop = stop_of(failure)
+        if stop.outcome == "postponed":
+            return []
+        exchange = errand_of(request).exchange
+        answer = Answer(exchange.ledger_id if exchange else 0, self.run.now(), "dead", stop.reason)
+        # A robots.txt behind a 429 or a challenge is a refusal; behind a 5xx, a site that is down.
+        cause = stop.__cause__ if stop.outcome == "unreached" else stop
+        if isinstance(cause, Stop) and cause.outcome != "failed":
+            answer = answer._replace(outcome=cause.outcome)
+        return self._settle(request.url, answer)
+
+
+def _target(redirect: Response) -> str:
+    """Without its tracking parameters, which would make one home page look like several."""
+    given = location(redirect)
+    return given if page_key(given) == redirect.url else page_key(given)
+
+
+def _dead_end(answer: Answer, reason: str) -> Answer:
+    return answer._replace(outcome="dead", reason=reason, leads_to=None)
+
+
+def _read(answer: Answer, response: Response, cut_short: bool) -> Answer:
+    """The same for both kinds of request, as one site's icon can lead to another's home page."""
+    if icon.icon_type(response.body):
+        return answer if cut_short else answer._replace(icon=response.body)
+    try:
+        page = parse_page(response.body, content_type(response))
+        icon_url, picture = site_icon(page, response.url)
+        return answer._replace(name=site_name(page, response.url), icon_url=icon_url, icon=picture)
+    except Exception as error:  # one strange page must not end the run
+        return answer._replace(reason=f"the page cannot be read ({type(error).__name__})")
+
+
+class KeepRanking(Component):
+    """Notes the ranking at the end of a run, for next week's movement."""
+
+    def close_spider(self) -> None:
+        run = self.run
+        if not run.fault and run.counts().get("sites/checked"):
+            places = ranking(run.db, self.policy)
+            sites.save_ranking(run.db, run.id, run.started_at, positions(places))
