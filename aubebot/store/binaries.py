@@ -32,6 +32,14 @@ def find(program: str, major: int | None = None) -> Path:
     )
 
 
+def client(program: str, server_version: int) -> Path:
+    """pg_dump and its kin are at their safest with a server of their own version."""
+    try:
+        return find(program, server_version // 10000)
+    except AubeBotError:
+        return find(program)
+
+
 def _candidates(program: str) -> Iterator[Path]:
     if on_path := shutil.which(program):
         yield Path(on_path)

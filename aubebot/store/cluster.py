@@ -2,22 +2,26 @@
 
 import fcntl
 import hashlib
+import logging
 import os
 import pwd
 import shlex
 import shutil
+import socket
 import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from psycopg import pq
 
 from aubebot.errors import AubeBotError
 from aubebot.store import binaries
+
+logger = logging.getLogger(__name__)
 
 _LONGEST_SOCKET_FOLDER = 85
 _START_SECONDS = 300  # recovery after a crash can be slow
@@ -30,6 +34,25 @@ log_min_error_statement = panic
 log_error_verbosity = terse
 log_checkpoints = off
 """
+# The owner comes through the socket, whose folder is private. TCP is for editors alone.
+_ACCESS = """\
+local all all trust
+host aubebot +aubebot_editors all scram-sha-256
+"""
+
+
+class Endpoint(NamedTuple):
+    address: str
+    port: int
+
+    def obstacle(self) -> str | None:
+        """Why no server could listen here now."""
+        family = socket.AF_INET6 if ":" in self.address else socket.AF_INET
+        try:
+            socket.create_server(self, family=family).close()
+        except OSError as error:
+            return os.strerror(error.errno or 0)
+        return None
 
 
 class Cluster:
@@ -65,8 +88,38 @@ class Cluster:
         if not self._is_running():
             return False
         with self._alone():
-            self._run("pg_ctl", "stop", "--mode=fast", "--pgdata={folder}/data")
+            self._stop()
         return True
+
+    @property
+    def endpoint(self) -> Endpoint | None:
+        """Where the operator has asked it to listen on TCP, if anywhere."""
+        try:
+            address, port = (self.folder / "listen").read_text().split()
+        except FileNotFoundError:
+            return None
+        return Endpoint(address, int(port))
+
+    def listens_on(self, endpoint: Endpoint) -> bool:
+        recorded = self._pid_file()
+        return recorded[3:4] + recorded[5:6] == [str(endpoint.port), endpoint.address]
+
+    def listen(self, endpoint: Endpoint | None) -> None:
+        """Restart on `endpoint`, or with no TCP at all, and keep to that from now on."""
+        with self._alone():
+            if endpoint:
+                draft = self.folder / "listen.new"
+                draft.write_text(f"{endpoint.address} {endpoint.port}\n")
+                draft.chmod(0o644)  # root may write it, and the folder's owner must read it
+                draft.replace(self.folder / "listen")
+            else:
+                (self.folder / "listen").unlink(missing_ok=True)
+            self._stop()
+            self._bring_up()
+
+    def _stop(self) -> None:
+        if self._is_running():
+            self._run("pg_ctl", "stop", "--mode=fast", "--pgdata={folder}/data")
 
     def _bring_up(self) -> None:
         self._make_private(self.folder)
@@ -93,9 +146,9 @@ class Cluster:
             "--username=aubebot",
             "--encoding=UTF8",
             "--locale=C.UTF-8",
-            "--auth-local=trust",
-            "--auth-host=scram-sha-256",
+            "--auth=reject",
         )
+        (self.folder / new / "pg_hba.conf").write_text(_ACCESS)
         with (self.folder / new / "postgresql.conf").open("a") as settings:
             settings.write(_SETTINGS)
         single_user = ("--single", "-D", f"{{folder}}/{new}", "-c", "exit_on_error=on", "postgres")
@@ -109,6 +162,11 @@ class Cluster:
                 stale.unlink(missing_ok=True)
         sockets = "'{folder}'" if self.sockets == self.folder else shlex.quote(str(self.sockets))
         options = f"-c cluster_name={self._name} -k {sockets}"
+        if endpoint := self.endpoint:
+            if obstacle := endpoint.obstacle():  # no reason to stop collecting
+                logger.warning("Editors cannot connect to %s, port %s: %s.", *endpoint, obstacle)
+            else:
+                options += f" -h {shlex.quote(endpoint.address)} -p {endpoint.port}"
         self._run(
             "pg_ctl",
             "start",

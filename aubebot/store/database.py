@@ -24,7 +24,7 @@ _DEFAULTS: dict[str, Any] = {
 }
 
 
-def connect(config: Config, application: str = "aubebot") -> Database:
+def connect(config: Config, application: str = "aubebot", migrate: bool = True) -> Database:
     """Connect and migrate. The private cluster is created or started if need be."""
     given = parameters(config)
     ours = {"application_name": application, "client_encoding": "UTF8"}
@@ -37,7 +37,8 @@ def connect(config: Config, application: str = "aubebot") -> Database:
             cause = cause.replace(password, "***")
         raise AubeBotError(f"Cannot connect to the database: {cause}") from None
     try:
-        schema.migrate(db)
+        if migrate:
+            schema.migrate(db)
     except BaseException:
         db.close()
         raise
@@ -49,8 +50,10 @@ def parameters(config: Config) -> dict[str, Any]:
     url = config.database_url or Cluster(config.home).start()
     try:
         given: dict[str, Any] = conninfo_to_dict(url)
-        # An unescaped @ or / in a password pushes the rest of it into the host or port.
+        # An unescaped @ or / in a password pushes the rest into the host, port or name.
         if "@" in given.get("host", "").lstrip("/@") and not given["host"].startswith("/"):
+            raise ValueError
+        if "@" in given.get("dbname", "") and "@" in url.rpartition("//")[2].partition("/")[2]:
             raise ValueError
         if not given.get("port", "0").replace(",", "").isdigit():
             raise ValueError
@@ -67,10 +70,11 @@ def client_access(config: Config) -> tuple[str, dict[str, str]]:
     """A URL and an environment for psql and its kin. Only the environment holds the password."""
     given = parameters(config)
     environment = dict(os.environ)
+    if config.database_url and not given.keys() & {"password", "sslpassword"}:
+        return config.database_url, environment
+    given.pop("sslpassword", None)  # no variable can carry it, so the program will ask
     if password := given.pop("password", None):
         environment["PGPASSWORD"] = password
-    elif config.database_url:
-        return config.database_url, environment
     user, name = quote(given.pop("user", ""), ""), quote(given.pop("dbname", ""), "")
     query = urlencode(given, safe="/", quote_via=quote)
     return f"postgresql://{user and user + '@'}/{name}?{query}", environment

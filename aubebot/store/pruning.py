@@ -1,10 +1,12 @@
 """Forget old ledger rows. Items, and the record of which pages were read, are never pruned."""
 
 from aubebot.policy import Policy
+from aubebot.store import schema
 from aubebot.store.database import Database, one
 
 _BATCH = 50_000  # several times what a run adds, and little of its time
 _DAY = 86400
+_LONGEST_READ_SECONDS = 900
 
 _PRUNE = """
     WITH RECURSIVE needed (id) AS (
@@ -31,6 +33,8 @@ def prune(db: Database, policy: Policy, now: float) -> int:
     What a promise still rests on stays, with the redirects that led to it: the last request, a
     refusal that still closes a source or pauses a host, a hop that waits, a page in the quota.
     """
+    # Editors can lift their own timeouts, and no dead row is cleared behind an open transaction.
+    schema.disconnect_editors(db, _LONGEST_READ_SECONDS)
     limit = max(0.0, now - policy.ledger_seconds)
     if not one(db, "SELECT min(started_at) < to_timestamp(%s) FROM requests", [limit]):
         return 0
