@@ -2,6 +2,7 @@
 
 import re
 
+from aubebot.items import FeedRead
 from aubebot.policy import Policy
 from aubebot.reading.feed import Entry
 from aubebot.reading.links import page_key
@@ -11,13 +12,15 @@ from aubebot.store.items import Row
 _IMAGE = re.compile(r"(?i)[^?]*\.(avif|bmp|gif|ico|jpe?g|png|svg|tiff?|webp)(\?|$)")
 
 
-def row_for(entry: Entry, feed_url: str, policy: Policy) -> Row:
+def row_for(entry: Entry, read: FeedRead, policy: Policy) -> Row:
     chars = len(one_line(entry.text))
     page = page_key(entry.url) if entry.url else None
     body = reason = None
     if policy.read_pages == "short-summary" and chars >= policy.short_summary_chars:
-        status, body, page = "feed", entry.text, None
-    elif reason := _why_no_page(page, feed_url):
+        reason = read.reserves(page) if read.reserves else None
+        status, body = ("reserved", None) if reason else ("feed", entry.text)
+        page = None
+    elif reason := _why_no_page(page, read.url):
         status, page = "failed", None
     else:
         status = "pending" if policy.read_pages == "short-summary" else "unrequested"

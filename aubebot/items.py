@@ -3,6 +3,7 @@
 None has a repr, so that no log can show a publisher's text.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +22,7 @@ class FeedRead:
     validators: tuple[bytes | None, bytes | None] | None = None  # None after a 304
     digest: bytes = b""
     feed: Feed | None = None  # None when it is unchanged
+    reserves: Callable[[str | None], str | None] | None = None
 
 
 @dataclass(repr=False)

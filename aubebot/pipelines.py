@@ -5,11 +5,14 @@ import logging
 import psycopg
 from scrapy.exceptions import DropItem
 
+from aubebot import timetable
+from aubebot.exclusions import Exclusions
 from aubebot.intake import row_for
 from aubebot.items import FeedRead, FeedStopped, Fetched, PageMoved, PageRead, PageStopped
 from aubebot.line.errand import Stop
 from aubebot.middlewares.base import Component
-from aubebot.store import backlog, items, pages, reads
+from aubebot.reading.feed import Feed
+from aubebot.store import backlog, exclusions, items, pages, reads
 from aubebot.store.database import explain
 
 logger = logging.getLogger(__name__)
@@ -38,6 +41,8 @@ class Store(Component):
     def _store_or_blame(self, item: Fetched) -> int:
         try:
             return self._store(item)
+        except psycopg.errors.DeadlockDetected:  # with an editor's command, which has now won
+            return self._store(item)
         except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded) as error:
             stop = Stop("failed", f"PostgreSQL refused what was read: {explain(error)}")
             if isinstance(item, FeedRead | FeedStopped):
@@ -64,12 +69,7 @@ class Store(Component):
         outcome = "read" if feed else "unchanged"
         if not reads.succeeded(db, source.id, outcome, now, read.max_age):
             return 0
-        new = 0
-        if feed:
-            rows = [row_for(entry, read.url, self.policy) for entry in feed.entries]
-            new, missed_some = items.save(db, source.id, feed, rows, now)
-            overflow = missed_some and source.body_digest is not None
-            reads.save_feed_facts(db, source.id, feed, new > 0, overflow)
+        new = self._entries(read, feed) if feed else 0
         if read.validators:
             reads.save_validators(db, source.id, read.url, *read.validators, read.digest)
         if read.moved_to:
@@ -81,6 +81,27 @@ class Store(Component):
             logger.info("%s: %d new", source.url, new)
         return new
 
+    def _entries(self, read: FeedRead, feed: Feed) -> int:
+        db, source, now = self.run.db, read.source, self.run.now()
+        excluded = self._exclusions().covering
+        rows = [
+            row_for(entry, read, self.policy)
+            for entry in feed.entries
+            if not (excluded(entry.url) or excluded(read.url))
+        ]
+        new, missed_some = items.save(db, source.id, feed, rows, now)
+        reads.save_feed_facts(db, source.id, feed, missed_some and source.body_digest is not None)
+        if new:
+            dates = [row.published_at for row in rows[:new]]
+            reads.save_news(db, source.id, timetable.rate_after(source, dates, now))
+        return new
+
+    def _exclusions(self) -> Exclusions:
+        """Those that came while the answer was on its way count too."""
+        exclusions.hold_still(self.run.db)
+        self.run.refresh_exclusions()
+        return self.run.exclusions
+
     def _feed_stopped(self, stopped: FeedStopped) -> None:
         db, source, stop, now = self.run.db, stopped.source, stopped.stop, self.run.now()
         if stop.outcome == "postponed":
@@ -91,11 +112,14 @@ class Store(Component):
         reads.failed(db, source.id, stop.outcome, stop.reason, now, stopped.asked)
         if stopped.status == 410:
             reads.close(db, source.id, "HTTP 410: the publisher has withdrawn the feed", now)
-        self.run.count("feeds/failed")
+        self.run.count("feeds/excluded" if stop.outcome == "excluded" else "feeds/failed")
         logger.info("%s: %s", source.url, stop.reason)
 
     def _page_read(self, read: PageRead) -> None:
         assert read.errand.page
+        if target := self._exclusions().covering(read.errand.page):
+            pages.settle(self.run.db, read.errand.page, "failed", f"{target} was excluded")
+            return
         article = read.article
         pages.settle(self.run.db, read.errand.page, "page", None, article.text, article.language)
         self.run.count("pages/page")
@@ -109,7 +133,9 @@ class Store(Component):
     def _page_stopped(self, stopped: PageStopped) -> None:
         db, errand, stop = self.run.db, stopped.errand, stopped.stop
         assert errand.page
-        status: str = "failed" if stop.outcome == "forbidden" else stop.outcome
+        status: str = stop.outcome
+        if status in ("forbidden", "excluded"):
+            status = "disallowed" if status == "excluded" and not errand.exchange else "failed"
         if errand.exchange is None:
             if status in ("postponed", "unreached"):
                 pages.settle_later(db, errand.page, stop.reason)

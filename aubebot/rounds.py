@@ -29,9 +29,6 @@ class Rounds:
         if has_new_pages:
             self._queues[source_id] = None  # to be loaded afresh
 
-    def forget(self, source_id: int) -> None:
-        self._queues.pop(source_id, None)
-
     def is_late(self) -> bool:
         return self._run.now() > (self._run.started_at + self._run.deadline) / 2
 
@@ -47,15 +44,16 @@ class Rounds:
         if room <= len(self._unread):
             return None
 
-        def place(source_id: int) -> tuple[int, bool, float]:
-            asked_for = self._requested.get(source_id, False)
-            return taken[source_id], not asked_for, self._last_served.get(source_id, 0)
+        def place(source_id: int) -> tuple[bool, int, float]:
+            asked_for = self._requested.get(source_id, 0) > 0
+            return not asked_for, taken[source_id], self._last_served.get(source_id, 0)
 
         for source_id in sorted(self._queues.keys() - self._unread, key=place):
             round_number = taken[source_id] + 1
             if round_number > policy.pages_per_source or room <= round_number * len(self._unread):
-                break
+                continue
             if page := self._newest(source_id):
+                self._requested[source_id] = self._requested.get(source_id, 0) - 1
                 self._held.append(Turn(source_id))
                 return page, self._held[-1]
         return None
@@ -69,5 +67,5 @@ class Rounds:
             if (source_id, page.url) not in self._offered:
                 self._offered.add((source_id, page.url))
                 return page
-        self.forget(source_id)
+        del self._queues[source_id]
         return None

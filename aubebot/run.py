@@ -13,6 +13,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
+from aubebot import overrides
 from aubebot.config import Config
 from aubebot.errors import AubeBotError
 from aubebot.line.clock import Clock
@@ -21,7 +22,7 @@ from aubebot.line.guard import Guard
 from aubebot.line.pace import Pace
 from aubebot.policy import load_policy
 from aubebot.spiders.base import PoliteSpider
-from aubebot.store import database, recovery, runs
+from aubebot.store import database, exclusions, recovery, runs
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +38,8 @@ class Run:
 
     def __init__(self, crawler: Crawler) -> None:
         spider = crawler.spidercls
-        assert issubclass(spider, PoliteSpider)
+        if not issubclass(spider, PoliteSpider):
+            raise AubeBotError("Only the project's own spiders may use the line.")
         self._crawler = crawler
         self.config = Config.read(crawler.settings)
         self.policy = load_policy(self.config.policy)
@@ -46,11 +48,14 @@ class Run:
                 f"The policy of {self.policy.token} does not allow the spider {spider.name}: "
                 f"it lists {', '.join(self.policy.spiders) or 'none'}."
             )
+        overrides.check(crawler.settings, spider, self.policy)
         who = f"aubebot {spider.name}, process {os.getpid()} on {socket.gethostname()}"
         self.db = database.connect(self.config, who)
         self._take_line(spider)
         self.guard = Guard(self.config.trusted_networks)
         self.pace = Pace(self.db, self.policy)
+        self._exclusions_version = -1
+        self.refresh_exclusions()
         self.patience, seconds = spider.time_allowed(self.policy)
         self.deadline = self.started_at + seconds
         self.service_seconds = 0.1  # what a request usually takes; a running mean
@@ -78,6 +83,13 @@ class Run:
             self.id = runs.begin(db, spider.name, self.policy, trusted, now, set_back)
         if set_back > 1:
             logger.warning("The clock was set back by at least %.0f s.", set_back)
+
+    def refresh_exclusions(self, source_id: int | None = None) -> str | None:
+        """Bring `exclusions` up to this instant. Returns the source's state, in the same query."""
+        version, state = exclusions.standing(self.db, source_id)
+        if version != self._exclusions_version:
+            self.exclusions, self._exclusions_version = exclusions.in_force(self.db), version
+        return state
 
     def is_over(self) -> bool:
         return self.fault is not None or self.now() >= self.deadline
@@ -110,7 +122,9 @@ class Run:
         finally:
             self._cut_off = None
             self.line_settled.clear()
-            self.service_seconds += (min(self.now() - began, 2) - self.service_seconds) / 10
+            took = self.now() - began
+            self.service_seconds += (min(took, 2) - self.service_seconds) / 10
+            self.count("microseconds_on_the_wire", round(took * 1e6))
 
     def watch_database(self) -> None:
         """Notice at once when the connection drops, for the lock goes with it."""

@@ -13,9 +13,9 @@ import certifi
 
 from aubebot import limits
 from aubebot.line.errand import Stop
-from aubebot.line.guard import not_public
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+Objection = Callable[[str], Stop | None]  # to connecting to an IP address
 
 
 @cache
@@ -27,11 +27,11 @@ def _tls() -> ssl.SSLContext:
 
 
 @asynccontextmanager
-async def connected(url: str, allows: Callable[[str], bool]) -> AsyncIterator[Streams]:
+async def connected(url: str, objection: Objection) -> AsyncIterator[Streams]:
     """The socket is closed by the time that the block is left."""
     parts = urlsplit(url)
     host, secure = parts.hostname or "", parts.scheme == "https"
-    with await _connect(host, parts.port or (443 if secure else 80), allows) as sock:
+    with await _connect(host, parts.port or (443 if secure else 80), objection) as sock:
         # asyncio closes its socket a moment after it is told to: ours is shut down at once.
         try:
             reader, writer = await asyncio.open_connection(
@@ -48,11 +48,13 @@ async def connected(url: str, allows: Callable[[str], bool]) -> AsyncIterator[St
             _shut_down(sock)
 
 
-async def _connect(host: str, port: int, allows: Callable[[str], bool]) -> socket.socket:
+async def _connect(host: str, port: int, objection: Objection) -> socket.socket:
     found = await _resolve(host, port)
-    allowed = [(family, address) for family, address in found if allows(address[0])]
-    if not allowed:
-        raise Stop("forbidden", not_public(f"{host} ({found[0][1][0]})"))
+    stops = [objection(address[0]) for _, address in found]
+    allowed = [target for target, stop in zip(found, stops, strict=True) if stop is None]
+    for stop in filter(None, stops):
+        if stop.outcome == "excluded" or not allowed:  # no going round by another address
+            raise stop
     loop = asyncio.get_running_loop()
     cause = ""
     for family, address in allowed:  # one after the other: racing them would open two sockets

@@ -10,12 +10,15 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from aubebot import limits
+from aubebot.reading.robots import Rules
+from aubebot.reading.tdm import SiteRules
 
 Outcome = Literal[
     "postponed",  # not sent: it may not leave within this run's patience
     "unreached",  # not sent: robots.txt could not be read
     "disallowed",  # not sent: robots.txt says no
     "forbidden",  # not sent: the address is not public
+    "excluded",  # not sent: the operator says no
     "refused",
     "paywalled",
     "reserved",
@@ -91,6 +94,9 @@ class Errand:
 
     # Filled on the way.
     robots_id: int | None = None
+    robots_rules: Rules | None = None
+    tdm_rules: SiteRules | None = None
+    reserves: Callable[[str | None], str | None] | None = None  # for a feed: by an entry's page
     exchange: Exchange | None = None
     parsed: Any = field(default=None, repr=False)  # the page's tree, once a middleware has built it
 

@@ -6,6 +6,7 @@ no pool, proxy, cookie jar or silent second try.
 
 import io
 import ssl
+from functools import partial
 
 import h11
 from scrapy import Request
@@ -14,9 +15,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 
 from aubebot import limits
-from aubebot.addresses import origin_of
+from aubebot.addresses import host_of, origin_of
 from aubebot.line.connection import Streams, connected
 from aubebot.line.errand import Errand, Exchange, Stop, errand_of
+from aubebot.line.guard import not_public
 from aubebot.run import Run
 
 
@@ -33,9 +35,7 @@ class OneSocketHandler(BaseDownloadHandler):
         try:
             async with (
                 run.on_the_wire(seconds),
-                connected(
-                    request.url, lambda ip: run.guard.allows(ip, request.url, errand.typed_origin)
-                ) as streams,
+                connected(request.url, partial(self._objection, request)) as streams,
             ):
                 body = await self._converse(request, exchange, streams)
         except TimeoutError:
@@ -60,6 +60,13 @@ class OneSocketHandler(BaseDownloadHandler):
             headers.appendlist(name, value)
         body = _decoded(body, b", ".join(headers.getlist("Content-Encoding")), errand, exchange)
         return Response(request.url, exchange.status, headers, body, request=request)
+
+    def _objection(self, request: Request, ip: str) -> Stop | None:
+        if self._run.exclusions.covers_ip(ip):
+            return Stop("excluded", f"the operator has excluded {ip}")
+        if not self._run.guard.allows(ip, request.url, errand_of(request).typed_origin):
+            return Stop("forbidden", not_public(f"{host_of(request.url)} ({ip})"))
+        return None
 
     async def _converse(self, request: Request, exchange: Exchange, streams: Streams) -> bytes:
         reader, writer = streams

@@ -44,6 +44,10 @@ class Lanes:
         self._lanes[host].expected += 1
         self.expected += 1
 
+    def forget(self, request: Request) -> None:
+        self._lanes[host_of(request.url)].expected -= 1
+        self.expected -= 1
+
     def push(self, request: Request) -> None:
         """Queue an expected request."""
         lane = self._lanes[host_of(request.url)]
@@ -66,8 +70,7 @@ class Lanes:
                 self._cool(lane)
                 continue
             request = heappop(lane.queue)[2]
-            lane.expected -= 1
-            self.expected -= 1
+            self.forget(request)
             self._cool(lane)
             return request
         return None

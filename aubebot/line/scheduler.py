@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections import defaultdict
+from collections import defaultdict, deque
 from heapq import heappop, heappush
 from itertools import count
 from typing import Self
@@ -24,10 +24,11 @@ _UNSTORED_ANSWERS = 2
 class Scheduler(BaseScheduler):
     """A request passes through up to four places: later, parked, timed, and its host's lane.
 
-    Downloader middlewares can take part, through two optional methods:
+    Downloader middlewares can take part, through three optional methods:
 
     - `prerequisite(request)` returns a request that must be answered first, such as robots.txt.
       Its callback then calls `answered`.
+    - `forbids(request)` says that the middleware will stop it, so it need wait for nothing more.
     - `ready_at(request)` returns the time before which the request may not leave.
 
     A request that would wait beyond the run's patience is handed out at once, and the middleware
@@ -42,10 +43,15 @@ class Scheduler(BaseScheduler):
         self._parked: defaultdict[Request, list[Request]] = defaultdict(list)
         self._timed: list[tuple[float, int, Request]] = []
         self._lanes = Lanes(self._host_ready_at, self._run.pace.gap)
+        self._doomed: deque[Request] = deque()
         self._alarm: asyncio.TimerHandle | None = None
         self._wake_up = Request("data:,")
         middlewares = crawler.engine.downloader.middleware.middlewares
-        self._gates = [m.prerequisite for m in middlewares if hasattr(m, "prerequisite")]
+        self._gates = [
+            (getattr(m, "prerequisite", None), getattr(m, "forbids", None))
+            for m in middlewares
+            if hasattr(m, "prerequisite") or hasattr(m, "forbids")
+        ]
         self._holds = [m.ready_at for m in middlewares if hasattr(m, "ready_at")]
 
     @classmethod
@@ -76,7 +82,7 @@ class Scheduler(BaseScheduler):
     def has_pending_requests(self) -> bool:
         if self._run.is_over():
             return False
-        return bool(self._lanes.expected or self._falls_due_soon())
+        return bool(self._lanes.expected or self._doomed or self._falls_due_soon())
 
     def is_idle(self) -> bool:
         """Nothing is on the wire, being stored, or worth waiting for."""
@@ -104,6 +110,8 @@ class Scheduler(BaseScheduler):
         now = self._run.now()
         while self._timed and self._timed[0][0] <= now:
             self._route(heappop(self._timed)[2])
+        if self._doomed:
+            return self._doomed.popleft()
         while chosen := self._lanes.pop(now, self._urgent_chain(now)):
             if self._held_until(chosen) <= now:
                 return chosen
@@ -114,13 +122,17 @@ class Scheduler(BaseScheduler):
         return None
 
     def _route(self, request: Request) -> None:
-        for gate in self._gates:
-            if first := gate(request):
+        for prerequisite, forbids in self._gates:
+            if prerequisite and (first := prerequisite(request)):
                 is_new = first not in self._parked
                 self._parked[first].append(request)
                 if is_new:
                     self._lanes.expect(first)
                     self._route(first)
+                return
+            if forbids and forbids(request):
+                self._lanes.forget(request)
+                self._doomed.append(request)
                 return
         if (until := self._held_until(request)) > self._run.now():
             heappush(self._timed, (until, next(self._order), request))

@@ -1,5 +1,6 @@
 """refusal: recognise a no, and pause a host that asks for it."""
 
+import psycopg
 from scrapy import Request
 from scrapy.http import Response
 
@@ -7,8 +8,10 @@ from aubebot.addresses import host_of
 from aubebot.line.clock import MARGIN_SECONDS
 from aubebot.line.errand import Exchange, Stop, errand_of
 from aubebot.middlewares.base import Component
+from aubebot.middlewares.closure import Closure
 from aubebot.reading.challenge import challenge_signal
 from aubebot.reading.headers import retry_after
+from aubebot.store import closures
 
 _REFUSALS = (401, 402, 403, 429, 451)
 
@@ -39,6 +42,9 @@ class Refusal(Component):
         elif status == 429 or (status in _REFUSALS and errand.kind not in ("robots", "tdmrep")):
             exchange.refusal = f"HTTP {status}"
 
+        if self.policy.on_refusal == "close" and (signal or status in (403, 429)):
+            self._close_source(request, exchange)
+
         host, now = self.run.pace.host(host_of(request.url)), self.run.now()
         if status == 429 or (status == 503 and "retry-after" in headers):
             host.pauses += 1
@@ -48,3 +54,17 @@ class Refusal(Component):
         elif status < 400 and errand.kind != "robots":
             host.pauses = 0
         return exchange
+
+    def _close_source(self, request: Request, exchange: Exchange) -> None:
+        """At once, since the next request may be that source's too."""
+        errand, db = errand_of(request), self.run.db
+        if errand.kind not in ("feed", "page") or errand.source_id is None:
+            return
+        reason = f"{exchange.refusal} at {request.url} (request {exchange.ledger_id})"
+        try:
+            closures.add(db, errand.source_id, exchange.ledger_id, reason, self.run.now())
+            closure = self.crawler.get_downloader_middleware(Closure)
+            assert closure
+            closure.closed = closures.in_force(db)
+        except psycopg.Error as error:
+            self.run.halt(error)

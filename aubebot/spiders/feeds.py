@@ -11,7 +11,7 @@ from scrapy import Request
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from aubebot import limits, pipelines
+from aubebot import limits, pipelines, timetable
 from aubebot.addresses import host_of, origin_of
 from aubebot.errors import AubeBotError
 from aubebot.items import FeedRead, FeedStopped, Fetched, PageMoved, PageRead, PageStopped
@@ -27,11 +27,10 @@ from aubebot.reading.links import page_key
 from aubebot.rounds import Rounds
 from aubebot.run import Run
 from aubebot.spiders import base
-from aubebot.store import backlog, reads, sources
+from aubebot.store import backlog, reads, runs, sources
 from aubebot.store.backlog import WaitingPage
 from aubebot.store.database import Database
 from aubebot.store.reads import Source
-from aubebot.timetable import due_at
 
 _FEED_TYPES = "application/rss+xml, application/atom+xml, application/feed+json, */*;q=0.8"
 _PAGE_TYPES = "text/html, application/xhtml+xml"
@@ -81,21 +80,26 @@ class FeedsSpider(base.PoliteSpider):
         run = self.run
         backlog.apply_policy(run.db, run.policy, run.now())
         self._sources = {source.id: source for source in reads.active_sources(run.db)}
-        times = ((due_at(source, run.policy), source) for source in self._sources.values())
-        due = [(when, source) for when, source in times if when < run.deadline]
-        run.pace.preload(host_of(source.url) for _, source in due)
+        table = timetable.plan([*self._sources.values()], run.policy, runs.pulse(run.db), run.now())
+        if table.load:
+            run.count("capacity/load_percent", round(table.load * 100))
+            run.count("capacity/sources", round(len(self._sources) / table.load))
+        due = [(source, when, rank) for source, when, rank in table.slots if when < run.deadline]
         quota = self.crawler.get_downloader_middleware(Quota)
         assert quota
-        self._rounds = Rounds(run, quota, (source.id for _, source in due))
-        return [self._first_request(source, when) for when, source in due]
+        if not any(run.waits_for(when) for _, when, _ in due) and not backlog.size(run.db):
+            due = []  # the run is about to end
+        run.pace.preload(host_of(source.url) for source, _, _ in due)
+        self._rounds = Rounds(run, quota, (source.id for source, _, _ in due))
+        return [self._first_request(*slot) for slot in due]
 
-    def _first_request(self, source: Source, due: float) -> Request:
+    def _first_request(self, source: Source, due: float, rank: float) -> Request:
         policy, resume = self.run.policy, source.resume or {}
         errand = Errand(
             kind="feed",
             source_id=source.id,
             typed_origin=origin_of(source.added_url),
-            rank=due,
+            rank=rank,
             not_before=due,
             follow_ups=min(policy.pages_per_source, policy.pages_total),
             max_bytes=limits.FEED_BYTES,
@@ -135,6 +139,7 @@ class FeedsSpider(base.PoliteSpider):
         read = FeedRead(source, response.url, home if home != source.url else None, hint)
         if response.status == 304:
             return read
+        read.reserves = errand_of(response).reserves
         read.validators = validators_of(response)
         read.digest = hashlib.sha256(response.body).digest()
         if read.digest != source.body_digest:

@@ -35,10 +35,10 @@ def apply_policy(db: Database, policy: Policy, now: float) -> None:
     )
 
 
-def waiting_sources(db: Database) -> dict[int, bool]:
-    """The active sources with pages waiting, and whether an editor asked for one of them."""
+def waiting_sources(db: Database) -> dict[int, int]:
+    """The active sources with pages waiting, and how many of those an editor asked for."""
     rows = db.execute(
-        """SELECT source_id, bool_or(requested_at IS NOT NULL)
+        """SELECT source_id, count(requested_at)
            FROM items JOIN sources ON sources.id = source_id
            WHERE text_status = 'pending' AND state = 'active' GROUP BY 1"""
     )

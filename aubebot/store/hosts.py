@@ -14,13 +14,14 @@ class Host:
     crawl_delays: dict[str, float] = field(default_factory=dict)  # by origin
     paused_until: float = 0
     pauses: int = 0  # in a row
+    timeouts: int = 0  # in a row
 
 
 def load(db: Database, names: list[str]) -> dict[str, Host]:
     rows = tuples(
         db,
         """SELECT name, coalesce(date_part('epoch', last_end), 0), crawl_delays,
-                  coalesce(date_part('epoch', paused_until), 0), pauses
+                  coalesce(date_part('epoch', paused_until), 0), pauses, timeouts
            FROM hosts WHERE name = ANY(%s)""",
         [names],
     )
@@ -33,3 +34,7 @@ def save_crawl_delays(db: Database, host: Host) -> None:
            ON CONFLICT (name) DO UPDATE SET crawl_delays = excluded.crawl_delays""",
         [host.name, Jsonb(host.crawl_delays)],
     )
+
+
+def save_timeouts(db: Database, host: Host) -> None:
+    db.execute("UPDATE hosts SET timeouts = %s WHERE name = %s", [host.timeouts, host.name])

@@ -18,6 +18,7 @@ class Source:
     last_tried_at: float | None
     last_read_at: float | None
     last_new_at: float | None
+    items_a_day: float
     failures: int
     misses: int
     hint_seconds: float
@@ -33,7 +34,7 @@ def active_sources(db: Database) -> list[Source]:
         db,
         """SELECT id, url, added_url, outcome, date_part('epoch', last_tried_at),
                   date_part('epoch', last_read_at), date_part('epoch', last_new_at),
-                  failures, misses, greatest(max_age_seconds, ttl_seconds, 0),
+                  items_a_day, failures, misses, greatest(max_age_seconds, ttl_seconds, 0),
                   validated_url, etag, last_modified, body_digest, resume
            FROM sources WHERE state = 'active' ORDER BY id""",
     )
@@ -73,13 +74,19 @@ def save_validators(
     )
 
 
-def save_feed_facts(db: Database, source_id: int, feed: Feed, new: bool, overflow: bool) -> None:
+def save_feed_facts(db: Database, source_id: int, feed: Feed, overflow: bool) -> None:
     db.execute(
         """UPDATE sources SET name = coalesce(name, %s), ttl_seconds = %s, feed_memory = %s,
-               last_new_at = CASE WHEN %s THEN last_tried_at ELSE last_new_at END,
                overflowed_at = CASE WHEN %s THEN last_tried_at ELSE overflowed_at END
            WHERE id = %s""",
-        [feed.title, feed.ttl_seconds, feed.memory, new, overflow, source_id],
+        [feed.title, feed.ttl_seconds, feed.memory, overflow, source_id],
+    )
+
+
+def save_news(db: Database, source_id: int, items_a_day: float) -> None:
+    db.execute(
+        "UPDATE sources SET last_new_at = last_tried_at, items_a_day = %s WHERE id = %s",
+        [items_a_day, source_id],
     )
 
 

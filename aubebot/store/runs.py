@@ -1,7 +1,7 @@
 """Runs, and the lock that gives one of them the line. Times are seconds since the epoch."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import psycopg
 from psycopg.types.json import Jsonb
@@ -9,9 +9,30 @@ from psycopg.types.json import Jsonb
 from aubebot.config import Network
 from aubebot.errors import AubeBotError, LineBusy
 from aubebot.policy import Policy
-from aubebot.store.database import Database, one
+from aubebot.store.database import Database, one, tuples
 
 _LINE = 0x41756265  # an advisory lock, held by the connection that writes the ledger
+
+
+class Pulse(NamedTuple):
+    """How the collector has run lately. The defaults stand until it has."""
+
+    cycle_seconds: float = 900  # from the start of one run to the start of the next
+    request_seconds: float = 0.3
+
+
+def pulse(db: Database) -> Pulse:
+    cycle, request = tuples(
+        db,
+        """WITH recent AS (SELECT * FROM runs WHERE spider = 'feeds' ORDER BY id DESC LIMIT 9)
+           SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY cycle) FILTER (WHERE cycle > 0),
+                  sum((counts->'microseconds_on_the_wire')::float8) / 1e6
+                      / sum((counts->'requests')::float8)
+           FROM (SELECT counts,
+                        date_part('epoch', started_at - lag(started_at) OVER (ORDER BY id)) AS cycle
+                 FROM recent) cycles""",
+    )[0]
+    return Pulse(cycle or Pulse().cycle_seconds, request or Pulse().request_seconds)
 
 
 def database_time(db: Database) -> float:

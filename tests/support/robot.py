@@ -80,6 +80,12 @@ class Robot:
         for url in urls:
             sources.add(self.db, url)
 
+    def resolve(self, names):
+        """From now on the robot's DNS knows these host names, by their addresses, and no other."""
+        folders = [str(ROOT / "tests/support/resolver"), os.environ.get("PYTHONPATH")]
+        self.env["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+        self.env["TEST_HOST_NAMES"] = json.dumps(names)
+
     def cli(self, *arguments, code=0, stdin=None):
         """Run `aubebot`, away from the checkout, and check its exit code unless that is None."""
         command = [BIN / "aubebot", *map(str, arguments)]

@@ -36,10 +36,11 @@ class SharedClock:
         return time.time() + self.ahead
 
 
-def run_at(robot, clock, starts):
+def run_at(robot, clock, starts, says=""):
     command = [sys.executable, __file__, clock.path, *map(str, starts)]
     done = subprocess.run(command, env=robot.env, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, ""), done.stderr
+    assert done.returncode == 0, done.stderr
+    assert says in done.stderr if says else not done.stderr, done.stderr
 
 
 def _main(clock, starts):

@@ -40,6 +40,7 @@ CREATE TABLE sources (
     last_tried_at timestamptz,
     last_read_at timestamptz,
     last_new_at timestamptz,
+    items_a_day double precision NOT NULL DEFAULT 0,
     overflowed_at timestamptz,
     failures integer NOT NULL DEFAULT 0,
     misses integer NOT NULL DEFAULT 0,
@@ -67,6 +68,7 @@ COMMENT ON COLUMN sources.outcome IS 'How the last try ended, in a word: read, u
 COMMENT ON COLUMN sources.last_tried_at IS 'When the last try ended, whether or not the feed was asked for.';
 COMMENT ON COLUMN sources.last_read_at IS 'When the last request for the feed ended. The interval counts from here.';
 COMMENT ON COLUMN sources.last_new_at IS 'When the feed last brought a new item.';
+COMMENT ON COLUMN sources.items_a_day IS 'A running mean over about three days, as it stood at last_new_at.';
 COMMENT ON COLUMN sources.overflowed_at IS 'When more new entries came at once than a read takes, so that some were missed.';
 COMMENT ON COLUMN sources.failures IS 'Failed reads in a row. Each one doubles the interval.';
 COMMENT ON COLUMN sources.misses IS 'Tries in a row that stopped before the feed was asked for, as at robots.txt.';
@@ -151,7 +153,8 @@ CREATE TABLE hosts (
     last_end timestamptz,
     crawl_delays jsonb NOT NULL DEFAULT '{}',
     paused_until timestamptz,
-    pauses integer NOT NULL DEFAULT 0
+    pauses integer NOT NULL DEFAULT 0,
+    timeouts integer NOT NULL DEFAULT 0
 ) WITH (fillfactor = 70);
 COMMENT ON TABLE hosts IS 'What paces each host name: its last request, Crawl-delay by origin, and any pause that it asked for.';
 
@@ -170,7 +173,7 @@ CREATE TABLE robots_files (
     etag bytea,
     last_modified bytea
 ) WITH (fillfactor = 70);
-COMMENT ON TABLE robots_files IS 'The last answer of each robots.txt address: a text or a redirect.';
+COMMENT ON TABLE robots_files IS 'The last answer of each robots.txt or tdmrep.json address: a text or a redirect.';
 
 CREATE TABLE requests (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
