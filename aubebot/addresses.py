@@ -9,6 +9,7 @@ from yarl import URL
 from aubebot import limits
 
 _PORTS = {"http": 80, "https": 443}
+_LOOPBACK = re.compile(r"(?i)(localhost|127(\.\d+){3}|\[::1\])([:/]|$)")
 _HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*|[0-9a-f:.]+")
 
 
@@ -41,12 +42,13 @@ def normal(address: str) -> str:
 
 
 def typed(text: str) -> str:
-    """The address that a person meant by `text`: https unless they said otherwise."""
+    """The address that a person meant by `text`: without a scheme, https, or http on loopback."""
     text = re.sub(r"(?i)^feed:(//)?", "", text.strip())
     if re.search(r"\s", text):
         raise ValueError("an address has no spaces")
     if not re.match(r"(?i)[a-z][a-z0-9+.-]*:(?!\d+(/|$))", text):
-        text = "https://" + text.removeprefix("//")
+        text = text.removeprefix("//")
+        text = ("http://" if _LOOPBACK.match(text) else "https://") + text
     if urlsplit(text).username is not None:
         raise ValueError("the robot never logs in: remove the name and password")
     return normal(text)

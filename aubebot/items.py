@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from aubebot.line.errand import Errand, Stop
+from aubebot.line.errand import Errand, Exchange, Stop
 from aubebot.reading.article import Article
 from aubebot.reading.feed import Feed
 from aubebot.store.reads import Source
@@ -17,6 +17,7 @@ from aubebot.store.reads import Source
 class FeedRead:
     source: Source
     url: str  # the address that answered
+    exchange: Exchange
     moved_to: str | None
     max_age: float | None
     validators: tuple[bytes | None, bytes | None] | None = None  # None after a 304
@@ -29,9 +30,8 @@ class FeedRead:
 class FeedStopped:
     source: Source
     stop: Stop
-    asked: bool  # whether any request of this read was sent
-    status: int | None = None
-    resume: dict[str, Any] | None = None
+    exchange: Exchange | None  # None when the last request of this read was not sent
+    resume: dict[str, Any] | None = None  # set when redirects had been followed
 
 
 @dataclass(repr=False)

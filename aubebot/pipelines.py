@@ -12,7 +12,7 @@ from aubebot.items import FeedRead, FeedStopped, Fetched, PageMoved, PageRead, P
 from aubebot.line.errand import Stop
 from aubebot.middlewares.base import Component
 from aubebot.reading.feed import Feed
-from aubebot.store import backlog, exclusions, items, pages, reads
+from aubebot.store import backlog, exclusions, items, ledger, pages, reads
 from aubebot.store.database import explain
 
 logger = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class Store(Component):
         except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded) as error:
             stop = Stop("failed", f"PostgreSQL refused what was read: {explain(error)}")
             if isinstance(item, FeedRead | FeedStopped):
-                return self._store(FeedStopped(item.source, stop, asked=True))
+                return self._store(FeedStopped(item.source, stop, item.exchange))
             return self._store(PageStopped(item.errand, stop))
 
     def _store(self, item: Fetched) -> int:
@@ -71,7 +71,10 @@ class Store(Component):
             return 0
         new = self._entries(read, feed) if feed else 0
         if read.validators:
-            reads.save_validators(db, source.id, read.url, *read.validators, read.digest)
+            size = read.exchange.size
+            reads.save_validators(db, source.id, read.url, *read.validators, read.digest, size)
+        else:
+            self.run.count("feeds/bytes_saved", source.body_bytes or 0)
         if read.moved_to:
             reads.move(db, source.id, read.moved_to, now)
             logger.info("%s: moved to %s", source.url, read.moved_to)
@@ -109,8 +112,13 @@ class Store(Component):
                 reads.save_resume(db, source.id, stopped.resume)
             self.run.count("feeds/postponed")
             return
-        reads.failed(db, source.id, stop.outcome, stop.reason, now, stopped.asked)
-        if stopped.status == 410:
+        exchange = stopped.exchange
+        reads.failed(
+            db, source.id, stop.outcome, stop.reason, now, bool(exchange or stopped.resume)
+        )
+        if exchange:
+            ledger.note_error(db, exchange.ledger_id, stop.reason)
+        if exchange and exchange.status == 410:
             reads.close(db, source.id, "HTTP 410: the publisher has withdrawn the feed", now)
         self.run.count("feeds/excluded" if stop.outcome == "excluded" else "feeds/failed")
         logger.info("%s: %s", source.url, stop.reason)

@@ -22,7 +22,7 @@ from aubebot.line.guard import Guard
 from aubebot.line.pace import Pace
 from aubebot.policy import load_policy
 from aubebot.spiders.base import PoliteSpider
-from aubebot.store import database, exclusions, recovery, runs
+from aubebot.store import database, exclusions, pruning, recovery, runs
 
 logger = logging.getLogger(__name__)
 
@@ -81,6 +81,7 @@ class Run:
             recovery.close_cut_off(db, now)
             trusted = self.config.trusted_networks
             self.id = runs.begin(db, spider.name, self.policy, trusted, now, set_back)
+        pruning.prune(db, self.policy, now)
         if set_back > 1:
             logger.warning("The clock was set back by at least %.0f s.", set_back)
 

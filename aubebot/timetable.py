@@ -19,7 +19,7 @@ _LONGEST_STRETCH = 96  # times a source's own interval, a day at 15 minutes: not
 
 @dataclass(frozen=True)
 class Timetable:
-    slots: list[tuple[Source, float, float]]  # the source, when it is due, and its rank
+    slots: list[tuple[Source, float, float]]  # the source, when it is due, and its rank; by rank
     load: float  # 1 when the line is just full
 
 
@@ -38,6 +38,7 @@ def plan(sources: Sequence[Source], policy: Policy, pulse: Pulse, now: float) ->
     for source, (interval, busyness) in zip(sources, kinds, strict=True):
         due = due_at(source, policy)
         slots.append((source, due, due and due + interval * (stretches[busyness] - 1)))
+    slots.sort(key=lambda slot: slot[2])
     return Timetable(slots, sum(demand.values()) / supply)
 
 

@@ -28,6 +28,7 @@ DOWNLOADER_MIDDLEWARES = {
     "aubebot.middlewares.timeouts.Timeouts": 530,
     "aubebot.middlewares.conditional.Conditional": 600,
     "aubebot.middlewares.identity.Identity": 700,
+    "aubebot.middlewares.signature.Signature": 800,
     "aubebot.middlewares.ledger.Ledger": 900,
     "aubebot.middlewares.refusal.Refusal": 950,
 }

@@ -12,18 +12,19 @@ from tests.support.web import Web, gaps
 GAP = 1.5
 
 
-def floor(web: Web) -> float:
+def floor(web: Web, gap: float = GAP) -> float:
     """The larger of all service times added up and the longest host's chain with its gaps."""
     service = [sum(visit.end - visit.start for visit in site.visits) for site in web.sites]
-    chains = [s + GAP * (len(site.visits) - 1) for s, site in zip(service, web.sites, strict=True)]
+    chains = [s + gap * (len(site.visits) - 1) for s, site in zip(service, web.sites, strict=True)]
     return max(sum(service), *chains)
 
 
-def report(name: str, web: Web) -> None:
+def report(name: str, web: Web, gap: float = GAP) -> None:
     took = max(visit.end for visit in web.visits) - web.visits[0].start
-    shortest = min(gap for site in web.sites for gap in gaps(site.visits))
+    shortest = min(seen for site in web.sites for seen in gaps(site.visits))
     print(
-        f"{name}: {len(web.visits)} requests in {took:.2f} s, {took / floor(web):.2f} x the floor; "
+        f"{name}: {len(web.visits)} requests in {took:.2f} s, "
+        f"{took / floor(web, gap):.2f} x the floor; "
         f"sockets open at once {web.most_sockets_open}, shortest gap {shortest:.2f} s"
     )
 

@@ -12,7 +12,7 @@ from aubebot.addresses import normal, origin_of, typed
     ("given_as", "meant"),
     [
         ("News.Test/Feed", "https://news.test/Feed"),
-        ("localhost:8000/rss", "https://localhost:8000/rss"),
+        ("localhost:8000/rss", "http://localhost:8000/rss"),
         ("HTTP://news.test.:80", "http://news.test/"),
         ("feed://news.test/a#top", "https://news.test/a"),
         ("https://straße.test/é?q=é", "https://xn--strae-oqa.test/%C3%A9?q=%C3%A9"),

@@ -35,7 +35,8 @@ def test_within_capacity_sources_go_as_they_fall_due():
 
 def test_past_capacity_the_quiet_wait_longer_but_not_for_ever():
     table = timetable.plan(sources(10_000), POLICY, Pulse(), NOW)
-    (_, due, busy), (_, _, quiet) = table.slots[:2]
+    (first, due, busy), (last, _, quiet) = table.slots[0], table.slots[-1]
+    assert (first.items_a_day, last.items_a_day) == (50, 0)
     assert busy == due < quiet <= NOW + 86400
     assert all(due <= NOW + 901 for _, due, _ in table.slots)
 

@@ -1,6 +1,7 @@
 """`scrapy crawl`, with what can go wrong before the first request said in one line."""
 
 import argparse
+import asyncio
 import logging
 import sys
 
@@ -40,8 +41,13 @@ class Command(crawl.Command):
         except psycopg.Error as error:
             self._fail(f"The database failed: {explain(error)}")
             return
-        process.crawl(crawler, **opts.spargs)
+        task = process.crawl(crawler, **opts.spargs)
         process.start()
+        assert isinstance(task, asyncio.Task)
+        if task.done() and not task.cancelled() and (failure := task.exception()):
+            if not isinstance(failure, AubeBotError):  # from a component, as it was built
+                raise failure
+            self._fail(str(failure))
         if process.bootstrap_failed or run.fault or crawler.stats.get_value("finish_reason_error"):
             self.exitcode = 1
 

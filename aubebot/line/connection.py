@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import certifi
 
 from aubebot import limits
-from aubebot.line.errand import Stop
+from aubebot.line.errand import Exchange, Stop
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 Objection = Callable[[str], Stop | None]  # to connecting to an IP address
@@ -27,11 +27,12 @@ def _tls() -> ssl.SSLContext:
 
 
 @asynccontextmanager
-async def connected(url: str, objection: Objection) -> AsyncIterator[Streams]:
+async def connected(url: str, objection: Objection, exchange: Exchange) -> AsyncIterator[Streams]:
     """The socket is closed by the time that the block is left."""
     parts = urlsplit(url)
     host, secure = parts.hostname or "", parts.scheme == "https"
     with await _connect(host, parts.port or (443 if secure else 80), objection) as sock:
+        exchange.address = sock.getpeername()[0]
         # asyncio closes its socket a moment after it is told to: ours is shut down at once.
         try:
             reader, writer = await asyncio.open_connection(

@@ -35,7 +35,7 @@ class OneSocketHandler(BaseDownloadHandler):
         try:
             async with (
                 run.on_the_wire(seconds),
-                connected(request.url, partial(self._objection, request)) as streams,
+                connected(request.url, partial(self._objection, request), exchange) as streams,
             ):
                 body = await self._converse(request, exchange, streams)
         except TimeoutError:
@@ -71,7 +71,6 @@ class OneSocketHandler(BaseDownloadHandler):
     async def _converse(self, request: Request, exchange: Exchange, streams: Streams) -> bytes:
         reader, writer = streams
         errand = errand_of(request)
-        exchange.address = (writer.get_extra_info("peername") or [None])[0]
         if errand.keep_raw and (tls := writer.get_extra_info("ssl_object")):
             # Public only from Python 3.13.
             exchange.certificates = [c.public_bytes() for c in tls._sslobj.get_verified_chain()]

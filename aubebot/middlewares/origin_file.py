@@ -65,7 +65,7 @@ class OriginFile(Component, Generic[R]):
         if answer.outcome in ("postponed", "forbidden", "excluded", "unreached"):
             raise Stop(answer.outcome, answer.reason)
         self.run.count(f"{self.kind}/unreached")
-        raise Stop("unreached", f"{name} could not be read: {answer.reason}")
+        raise Stop("unreached", f"{name} could not be read: {answer.reason}") from answer
 
     def follow(self, request: Request) -> Text[R] | Stop | Request:
         """Walk the origin's file and its redirects, as far as they are known."""

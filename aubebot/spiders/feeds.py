@@ -130,13 +130,15 @@ class FeedsSpider(base.PoliteSpider):
             await self.run.let_next_request_leave()
             return [self._read_feed(response, source, home)]
         except Stop as stop:
-            return [FeedStopped(source, stop, asked=True)]
+            return [FeedStopped(source, stop, errand_of(response).exchange)]
 
     def _read_feed(self, response: Response, source: Source, home: str) -> FeedRead:
         cache_control = header(response, "Cache-Control")
         silent_304 = response.status == 304 and not cache_control
         hint = None if silent_304 else max_age(cache_control)
-        read = FeedRead(source, response.url, home if home != source.url else None, hint)
+        exchange = errand_of(response).exchange
+        assert exchange
+        read = FeedRead(source, response.url, exchange, home if home != source.url else None, hint)
         if response.status == 304:
             return read
         read.reserves = errand_of(response).reserves
@@ -162,8 +164,7 @@ class FeedsSpider(base.PoliteSpider):
     def feed_stopped(self, failure: Failure) -> Iterator[FeedStopped]:
         request, stop = stop_of(failure)
         errand, source = errand_of(request), request.cb_kwargs["source"]
-        stopped = FeedStopped(source, stop, asked=bool(errand.exchange or errand.hops))
-        stopped.status = errand.exchange.status if errand.exchange else None
+        stopped = FeedStopped(source, stop, errand.exchange)
         if errand.hops:
             stopped.resume = {"url": request.url, "home": request.cb_kwargs["home"]}
             stopped.resume |= {"hops": errand.hops, "parent_id": errand.parent_id}

@@ -85,3 +85,12 @@ def close_request(
     values = locals() | {"headers": Jsonb(headers)}
     values |= {"paused_until": host.paused_until, "pauses": host.pauses}
     db.execute(_CLOSE.format(also=_ALSO_ENDS.get(kind, "")), values)
+
+
+def note_error(db: Database, request_id: int, error: str) -> None:
+    """Add what reading found wrong with an answer that had seemed good."""
+    db.execute(
+        """UPDATE requests SET error = %s
+           WHERE id = %s AND status < 400 AND error IS NULL AND refusal IS NULL""",
+        [error, request_id],
+    )

@@ -26,6 +26,7 @@ class Source:
     etag: bytes | None
     last_modified: bytes | None
     body_digest: bytes | None
+    body_bytes: int | None
     resume: dict[str, Any] | None
 
 
@@ -35,7 +36,7 @@ def active_sources(db: Database) -> list[Source]:
         """SELECT id, url, added_url, outcome, date_part('epoch', last_tried_at),
                   date_part('epoch', last_read_at), date_part('epoch', last_new_at),
                   items_a_day, failures, misses, greatest(max_age_seconds, ttl_seconds, 0),
-                  validated_url, etag, last_modified, body_digest, resume
+                  validated_url, etag, last_modified, body_digest, body_bytes, resume
            FROM sources WHERE state = 'active' ORDER BY id""",
     )
     return [Source(*row) for row in rows]
@@ -53,7 +54,7 @@ def succeeded(
         """UPDATE sources SET outcome = %s, last_tried_at = to_timestamp(%s), failures = 0,
                misses = 0, max_age_seconds = coalesce(%s, max_age_seconds),
                last_error = CASE WHEN state = 'closed' THEN last_error END
-           WHERE id = %s""",
+           WHERE id = %s AND removed_at IS NULL""",
         [outcome, now, max_age, source_id],
     )
     return updated.rowcount == 1
@@ -66,11 +67,13 @@ def save_validators(
     etag: bytes | None,
     modified: bytes | None,
     digest: bytes,
+    size: int,
 ) -> None:
     db.execute(
-        """UPDATE sources SET validated_url = %s, etag = %s, last_modified = %s, body_digest = %s
+        """UPDATE sources SET validated_url = %s, etag = %s, last_modified = %s, body_digest = %s,
+                              body_bytes = %s
            WHERE id = %s""",
-        [url, etag, modified, digest, source_id],
+        [url, etag, modified, digest, size, source_id],
     )
 
 
@@ -116,8 +119,10 @@ def close(db: Database, source_id: int, reason: str, now: float) -> None:
 
 
 def move(db: Database, source_id: int, url: str, now: float) -> None:
-    if twin := one(db, "SELECT id FROM sources WHERE url = %s AND id <> %s", [url, source_id]):
-        close(db, source_id, f"moved to {url}, which is already source {twin}", now)
+    query = "SELECT id, removed_at FROM sources WHERE url = %s AND id <> %s"
+    if twin := db.execute(query, [url, source_id]).fetchone():
+        if twin.removed_at is None:
+            close(db, source_id, f"moved to {url}, which is already source {twin.id}", now)
         return
     db.execute(
         "UPDATE sources SET url = %s, moved_at = to_timestamp(%s) WHERE id = %s",

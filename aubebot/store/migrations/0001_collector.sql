@@ -50,6 +50,7 @@ CREATE TABLE sources (
     etag bytea,
     last_modified bytea,
     body_digest bytea,
+    body_bytes integer,
     feed_memory bytea NOT NULL DEFAULT '',
     resume jsonb
 ) WITH (fillfactor = 70);
@@ -78,6 +79,7 @@ COMMENT ON COLUMN sources.validated_url IS 'The address that gave etag and last_
 COMMENT ON COLUMN sources.etag IS 'The ETag of the last good read, byte for byte.';
 COMMENT ON COLUMN sources.last_modified IS 'The Last-Modified of the last good read, byte for byte.';
 COMMENT ON COLUMN sources.body_digest IS 'A hash of the last good read, so that the same bytes are not parsed twice.';
+COMMENT ON COLUMN sources.body_bytes IS 'The size of the last good read as it came, which each 304 saves.';
 COMMENT ON COLUMN sources.feed_memory IS 'Hashes of the entries of the last good read, so that they are not parsed twice.';
 COMMENT ON COLUMN sources.resume IS 'A redirect that had to wait for a later run.';
 
