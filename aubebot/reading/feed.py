@@ -1,16 +1,39 @@
-"""A feed's bytes, as entries."""
+"""A feed's bytes, as the entries that are new or edited since its last read."""
 
-import io
+import hashlib
+import math
+import re
+import struct
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any
+from datetime import datetime
+from typing import NamedTuple, Protocol
+from urllib.parse import urljoin
 
+from lxml import etree
+
+from aubebot import limits
+from aubebot.reading import feed_limits
+from aubebot.reading.charset import as_utf8
+from aubebot.reading.dates import read_date
+from aubebot.reading.drafts import Document, Draft, NotAFeed, check_limit
+from aubebot.reading.json_feed import read_json
+from aubebot.reading.language import detect_language, language_code
 from aubebot.reading.links import clean_link
-from aubebot.reading.text import one_line, visible_text
+from aubebot.reading.text import headline, one_line, visible_text
+from aubebot.reading.xml_feed import read_xml
 
+__all__ = ["Entry", "Feed", "NotAFeed", "mark_of", "read_feed"]
 
-class NotAFeed(ValueError):
-    """The body is no whole feed. The message is for the operator."""
+# A date this far ahead is today's news in the wrong time zone.
+_CLOCK_SLACK_SECONDS = 12 * 3600
+_MADE_UP_TITLE_CHARS = 100
+_JSON_START = re.compile(rb"\s*[{\[]")
+_FEED_TYPE = re.compile(r"(?i)(rss|atom|rdf)\+xml|feed\+json")
+# For each entry of the last read: the hash of its source, its date, and its mark if it was taken.
+_RECORD = struct.Struct("<8sd8s")
+_NOT_TAKEN = bytes(8)
+_NO_DATE = -math.inf
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -28,48 +51,158 @@ class Entry:
 class Feed:
     title: str | None
     ttl_seconds: float | None
-    entries: list[Entry]  # newest first
-    left_out: int  # entries beyond the limit
+    entries: list[Entry]  # those within the limit that are new or have changed, newest first
+    overflowed: bool = False  # more of those came than the limit allows
+    unchanged: frozenset[bytes] = frozenset()  # the marks of the entries that were taken before
     memory: bytes = b""  # for the next read of this feed
+
+
+class Marked(Protocol):
+    @property
+    def guid(self) -> str | None: ...
+    @property
+    def url(self) -> str | None: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def published_at(self) -> datetime | None: ...
+
+
+def mark_of(entry: Marked) -> bytes:
+    """The same for an entry and for the item that was made of it."""
+    return _hash(repr((entry.guid, entry.url, entry.title, _seconds(entry.published_at))).encode())
+
+
+class _Listed(NamedTuple):
+    source: object
+    time: float
+    mark: bytes = _NOT_TAKEN
+    read: tuple[Draft, datetime | None] | None = None  # None when the memory knew it
 
 
 def read_feed(
     body: bytes, url: str, content_type: str, *, limit: float, now: float, memory: bytes = b""
 ) -> Feed:
-    """The `limit` newest entries, or the first where there are no dates."""
-    import feedparser
-
-    parsed = feedparser.parse(
-        io.BytesIO(body),
-        response_headers={"content-type": content_type},
-        sanitize_html=False,
-        resolve_relative_uris=False,
-    )
-    if not parsed.get("version"):
-        raise NotAFeed("the answer is not a feed")
-    language = one_line(parsed.feed.get("language", ""))[:2].lower() or None
-    entries = [_entry(entry, url, language) for entry in parsed.entries]
-    entries.sort(key=lambda e: -min(e.published_at.timestamp(), now) if e.published_at else 0)
-    kept = entries[: int(min(limit, len(entries)))]
-    ttl = parsed.feed.get("ttl", "")
+    """Of the `limit` newest entries, or the first where there are no dates, those not yet taken."""
+    document = _open(body, url, content_type)
+    listed = _list(document, memory)
+    entries = []
+    for key in _chosen(listed, limit, now, is_first_read=not memory):
+        one = listed[key]
+        if entry := _clean(*(one.read or _read(document, one.source)), document, url):
+            entries.append((key, entry))
+    marks = {key: mark_of(entry) for key, entry in entries}
+    minutes = document.ttl_minutes
     return Feed(
-        title=one_line(parsed.feed.get("title", "")) or None,
-        ttl_seconds=int(ttl[:9]) * 60 if ttl.isdecimal() else None,
-        entries=kept,
-        left_out=len(entries) - len(kept),
+        title=headline(document.title) or None,
+        ttl_seconds=int(minutes[:9]) * 60 if minutes.isdecimal() else None,
+        entries=[entry for _, entry in entries],
+        overflowed=sum(one.read is not None for one in listed.values()) > limit,
+        unchanged=frozenset(one.mark for one in listed.values()) - {_NOT_TAKEN},
+        memory=b"".join(
+            _RECORD.pack(key, one.time, marks.get(key, one.mark)) for key, one in listed.items()
+        ),
     )
 
 
-def _entry(entry: Any, base: str, language: str | None) -> Entry:
-    summary = visible_text(entry.get("summary", ""))
-    contents = [visible_text(content.value) for content in entry.get("content", [])]
-    date = dict.get(entry, "published_parsed") or dict.get(entry, "updated_parsed")
+def _open(body: bytes, url: str, content_type: str) -> Document:
+    body = as_utf8(body, content_type, url)
+    document = read_json(body) if _JSON_START.match(body) else read_xml(body)
+    if document is None:
+        raise NotAFeed(_what_came_instead(body, url))
+    check_limit(len(document.entries), feed_limits.ENTRIES, "entries")
+    return document
+
+
+def _what_came_instead(body: bytes, url: str) -> str:
+    if not body or body.isspace():
+        return "the answer is empty, not a feed"
+    start = body[: limits.ERROR_PAGE_BYTES]
+    page = etree.fromstring(start, etree.HTMLParser(encoding="utf-8"))
+    if page is None or not re.search(rb"(?i)<(!doctype html|html|head|body|link)\b", start):
+        return "the answer is not a feed"
+    bases = (clean_link(base.get("href", ""), url) for base in page.iter("base"))
+    base = next(bases, None) or url
+    for link in page.iter("link"):
+        is_feed = "alternate" in link.get("rel", "").lower() and _FEED_TYPE.search(
+            link.get("type", "")
+        )
+        if is_feed and (address := clean_link(link.get("href", ""), base)):
+            return f"the answer is an HTML page, not a feed; it advertises a feed at {address}"
+    return "the answer is an HTML page, not a feed"
+
+
+def _list(document: Document, memory: bytes) -> dict[bytes, _Listed]:
+    """Every entry by its hash, in the feed's order. Only unknown ones are parsed."""
+    records = () if len(memory) % _RECORD.size else _RECORD.iter_unpack(memory)
+    known = {key: (time, mark) for key, time, mark in records}
+    listed = {}
+    for source in document.entries:
+        key = _hash(source if isinstance(source, bytes) else repr(source).encode())
+        if key in known:
+            listed[key] = _Listed(source, *known[key])
+        elif key not in listed:
+            draft, date = _read(document, source)
+            listed[key] = _Listed(source, _seconds(date), read=(draft, date))
+    return listed
+
+
+def _read(document: Document, source: object) -> tuple[Draft, datetime | None]:
+    draft = document.read(source)
+    dates = (read_date(text, document.language, document.zone) for text in draft.dates)
+    return draft, next(filter(None, dates), None)
+
+
+def _chosen(
+    listed: dict[bytes, _Listed], limit: float, now: float, is_first_read: bool
+) -> list[bytes]:
+    horizon = now + _CLOCK_SLACK_SECONDS
+    dated = [key for key, one in listed.items() if _NO_DATE < one.time <= horizon]
+    dated.sort(key=lambda key: -listed[key].time)
+    doubtful = [key for key, one in listed.items() if not _NO_DATE < one.time <= horizon]
+    doubtful.sort(key=lambda key: listed[key].time)  # no date, then the nearest future
+    ranked, room = dated + doubtful, int(min(limit, len(listed)))
+    chosen = [key for key in ranked[:room] if listed[key].mark == _NOT_TAKEN]
+    if dated and not is_first_read:
+        # An entry that has just appeared is news whatever its date, if it displaces none.
+        chosen += [key for key in ranked[max(room, len(dated)) :] if listed[key].read]
+    return chosen[:room]
+
+
+def _clean(draft: Draft, date: datetime | None, document: Document, base: str) -> Entry | None:
+    """None for an entry with nothing in it."""
+    for step in filter(None, draft.bases):
+        with suppress(ValueError):
+            base = urljoin(base, one_line(step[: limits.ADDRESS_CHARS]))
+    url = next(filter(None, (clean_link(link, base) for link in draft.links)), None)
+    summary = next(filter(None, map(visible_text, draft.summaries)), "")
+    text = max([summary, *map(visible_text, draft.contents)], key=len)
+    title = headline(draft.title) or _opening(summary or text)
+    if not title and not url:
+        return None
+    declared = language_code(draft.language[:40]) or language_code(document.language[:40])
     return Entry(
-        guid=one_line(entry.get("id", "")) or None,
-        url=clean_link(one_line(entry.link), base) if entry.get("link") else None,
-        title=one_line(visible_text(entry.get("title", ""))),
+        guid=one_line(draft.guid)[: limits.ADDRESS_CHARS] or None,
+        url=url,
+        title=title,
         summary=summary,
-        text=max([summary, *contents], key=len),
-        language=language,
-        published_at=datetime(*date[:6]).replace(tzinfo=UTC) if date else None,
+        text=text,
+        language=declared or detect_language(f"{title} {text}"),
+        published_at=date,
     )
+
+
+def _opening(text: str) -> str:
+    """The first words, for an entry without a title."""
+    line = text.partition("\n")[0]
+    if len(line) <= _MADE_UP_TITLE_CHARS:
+        return line
+    return line[:_MADE_UP_TITLE_CHARS].rsplit(" ", 1)[0] + "…"
+
+
+def _seconds(date: datetime | None) -> float:
+    return date.timestamp() if date else _NO_DATE
+
+
+def _hash(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()[:8]

@@ -1,11 +1,13 @@
 """Items: a feed's entries, each stored once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from datetime import datetime
+from dataclasses import dataclass, fields, replace
+from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any
 
-from aubebot.reading.feed import Feed
+from aubebot.reading import identity
+from aubebot.reading.feed import Feed, mark_of
 from aubebot.store import pages
 from aubebot.store.database import Database, one
 
@@ -27,8 +29,10 @@ class Row:
     page_url: str | None
 
 
-# From the surest sign that two entries are the same to the weakest.
-_SAME = (("guid", "url", "title"), ("url", "title"), ("guid", "url"))
+_COLUMNS = [field.name for field in fields(Row)]
+_values_of = attrgetter(*_COLUMNS)
+# When GUIDs and links are of no help, an entry is looked for among this many more recent items.
+_RECENT = 200
 
 
 def save(
@@ -38,48 +42,93 @@ def save(
 
     Returns how many were new, and whether more new ones were beyond the limit of a read.
     """
-    new, edited = _match(db, source_id, rows)
+    if not rows:
+        return 0, False
+    items: list[Any] = []
+    standing: list[Any] = []
+    for item in _candidates(db, source_id, rows, bool(feed.unchanged)):
+        (standing if mark_of(item) in feed.unchanged else items).append(item)
+    is_alone = len(feed.entries) + len(feed.unchanged) == 1
+    new, edited = identity.match(_facts(rows), _facts(items), _facts(standing), is_alone)
+    moment = datetime.fromtimestamp(now, UTC)
+    if edited:
+        _correct(db, [(items[item].id, rows[row]) for row, item in edited.items()], moment)
+    if new:
+        _insert(db, source_id, [rows[position] for position in new], moment)
+    if waiting := [url for position in new if (url := rows[position].page_url)]:
+        pages.share(db, waiting)
+    # A feed whose known entries merely look different at each read has lost nothing.
+    return len(new), feed.overflowed and len(edited) * 10 < len(rows)
+
+
+def _facts(holders: Sequence[Any]) -> list[identity.Facts]:
+    return [identity.Facts(h.guid, h.url, h.title, h.published_at, h.summary) for h in holders]
+
+
+def _candidates(db: Database, source_id: int, rows: Sequence[Row], is_steady: bool) -> list[Any]:
+    """The items that `rows` could be. A steady feed still has some entries as they were."""
+    is_keyed = is_steady and all(row.url or row.guid for row in rows)
+    return db.execute(
+        """SELECT id, guid, url, title, summary,
+                  coalesce(announced_at, published_at) AS published_at
+           FROM items WHERE source_id = %(source)s AND id = ANY(ARRAY(
+               SELECT id FROM items WHERE url = ANY(%(urls)s)
+               UNION ALL SELECT id FROM items WHERE guid = ANY(%(guids)s)
+               UNION ALL (SELECT id FROM items  -- a range, so that only items_by_source fits
+                          WHERE source_id BETWEEN %(source)s AND %(source)s
+                          ORDER BY source_id DESC, id DESC LIMIT %(recent)s)))
+           ORDER BY id""",
+        {
+            "source": source_id,
+            "urls": list({row.url for row in rows if row.url}),
+            "guids": list({row.guid for row in rows if row.guid}),
+            "recent": 0 if is_keyed else len(rows) + _RECENT,
+        },
+        binary=True,
+    ).fetchall()
+
+
+def _insert(db: Database, source_id: int, rows: Sequence[Row], now: datetime) -> None:
+    columns = ", ".join(_COLUMNS)
+    statement = f"COPY items (source_id, collected_at, announced_at, {columns}) FROM STDIN"
+    with db.cursor() as cursor, cursor.copy(statement) as copy:
+        for row in rows:
+            announced = _if_future(row.published_at, now)
+            values = _values_of(replace(row, published_at=now) if announced else row)
+            copy.write_row((source_id, now, announced, *values))
+
+
+def _correct(db: Database, edits: Sequence[tuple[int, Row]], now: datetime) -> None:
+    """No edit makes an item wait for its page again, or undoes a no or an erasure."""
+    values = [
+        dict(zip(_COLUMNS, _values_of(row), strict=True))
+        | {"id": item_id, "announced_at": _if_future(row.published_at, now)}
+        for item_id, row in edits
+    ]
+    editable = "id = %(id)s AND coalesce(text_reason, '') !~ '^erased'"
     with db.cursor() as cursor:
         cursor.executemany(
-            "UPDATE items SET title = %s, summary = %s, guid = %s WHERE id = %s",
-            [(row.title, row.summary, row.guid, item_id) for item_id, row in edited],
+            f"""UPDATE items SET guid = %(guid)s, url = %(url)s, title = %(title)s,
+                    summary = %(summary)s, announced_at = %(announced_at)s::timestamptz,
+                    published_at = CASE WHEN %(announced_at)s::timestamptz IS NULL
+                                        THEN %(published_at)s::timestamptz ELSE collected_at END
+                WHERE {editable}
+                  AND (guid, url, title, summary, coalesce(announced_at, published_at))
+                      IS DISTINCT FROM
+                      (%(guid)s, %(url)s, %(title)s, %(summary)s, %(published_at)s)""",
+            values,
         )
         cursor.executemany(
-            """INSERT INTO items (source_id, collected_at, guid, url, title, summary, body,
-                   language, published_at, feed_chars, text_status, text_reason, page_url)
-               VALUES (%(source_id)s, to_timestamp(%(now)s), %(guid)s, %(url)s, %(title)s,
-                       %(summary)s, %(body)s, %(language)s, %(published_at)s, %(feed_chars)s,
-                       %(text_status)s, %(text_reason)s, %(page_url)s)""",
-            [asdict(row) | {"source_id": source_id, "now": now} for row in new],
+            f"""UPDATE items SET body = %(body)s, feed_chars = %(feed_chars)s, page_url = NULL,
+                    text_status = %(text_status)s, text_reason = %(text_reason)s
+                WHERE {editable} AND text_status NOT IN ('page', 'paywalled', 'reserved')
+                  AND (body, text_status) IS DISTINCT FROM (%(body)s, %(text_status)s)""",
+            [one for one in values if one["text_status"] in ("feed", "reserved")],
         )
-    if waiting := [row.page_url for row in new if row.page_url]:
-        pages.share(db, waiting)
-    return len(new), bool(feed.left_out and len(new) == len(rows))
 
 
-def _match(
-    db: Database, source_id: int, rows: Sequence[Row]
-) -> tuple[list[Row], list[tuple[int, Row]]]:
-    stored = db.execute(
-        """SELECT id, guid, url, title, summary FROM items
-           WHERE source_id = %s AND (url = ANY(%s) OR url IS NULL)""",
-        [source_id, [row.url for row in rows]],
-    ).fetchall()
-    left = list({(row.guid, row.url, row.title): row for row in rows}.values())
-    edited = []
-    for names in _SAME:
-        by_key = {tuple(getattr(item, name) for name in names): item for item in stored}
-        unmatched = []
-        for row in left:
-            item = by_key.pop(tuple(getattr(row, name) for name in names), None)
-            if item is None:
-                unmatched.append(row)
-                continue
-            stored.remove(item)
-            if (item.guid, item.title, item.summary) != (row.guid, row.title, row.summary):
-                edited.append((item.id, row))
-        left = unmatched
-    return left, edited
+def _if_future(date: datetime | None, now: datetime) -> datetime | None:
+    return date if date and date > now else None
 
 
 def last_id(db: Database) -> int:
