@@ -1,0 +1,43 @@
+WITH RECURSIVE chain AS (
+    SELECT id, source_id, parent_id, 1 AS hops FROM audited
+    WHERE parent_id IS NOT NULL AND spider <> 'capture'
+    UNION ALL
+    SELECT chain.id, chain.source_id, parent.parent_id, hops + 1
+    FROM chain JOIN requests parent ON parent.id = chain.parent_id
+    WHERE parent.parent_id < parent.id AND hops < 50
+      -- One site's robots.txt can lead to another's, which starts its own count.
+      AND (parent.kind <> 'robots' OR parent.source_id IS NOT DISTINCT FROM chain.source_id)
+), hop AS (
+    SELECT id, max(hops) AS hops FROM chain GROUP BY id
+)
+SELECT request.id, coalesce(hops, 0) AS value,
+       CASE WHEN kind <> ALL(CASE spider WHEN 'feeds' THEN '{robots,tdmrep,feed,page}'
+                                         ELSE '{robots,site,icon}'::text[] END)
+            THEN 'the spider ' || spider || ' makes no request of the kind ' || kind
+            WHEN hops > 5 THEN 'redirect number ' || hops || ' in a row'
+            WHEN hops IS NOT NULL
+            THEN (SELECT 'the request before it gave no redirect' FROM requests
+                  WHERE id = request.parent_id
+                    AND (status IN (301, 302, 303, 307, 308) AND answer_headers ? 'location')
+                        IS NOT TRUE)
+            WHEN kind = 'feed'
+            THEN CASE WHEN request.url <> sources.url
+                       AND split_part(request.url, '://', 2) NOT IN (
+                           split_part(sources.url, '://', 2), split_part(added_url, '://', 2))
+                       AND (moved_at > request.started_at) IS NOT TRUE
+                      THEN 'it is not the address of its source' END
+            WHEN kind = 'page'
+            THEN CASE WHEN unlisted.id IS NOT NULL THEN 'no feed published this address' END
+            WHEN kind = 'tdmrep' AND tdm <> 'site' THEN 'the policy does not read tdmrep.json'
+            WHEN kind IN ('robots', 'tdmrep')
+             AND request.url <> origin || CASE kind WHEN 'robots' THEN '/robots.txt'
+                                                    ELSE '/.well-known/tdmrep.json' END
+             AND request.url NOT IN (SELECT leads_to FROM robots_files WHERE leads_to IS NOT NULL)
+            THEN 'it is not the address of a ' || kind || ' file'
+       END AS breach
+FROM audited request
+LEFT JOIN hop USING (id)
+LEFT JOIN (SELECT id FROM page_item WHERE items = 0 AND has_its_items OFFSET 0) unlisted
+    USING (id)
+LEFT JOIN sources ON sources.id = source_id
+WHERE spider <> 'capture'

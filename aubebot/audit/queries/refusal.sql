@@ -1,0 +1,59 @@
+WITH refused AS MATERIALIZED (
+    SELECT id, run_id, source_id, kind, url, status, refusal, finished_at, on_refusal FROM context
+    WHERE refusal IS NOT NULL OR status IN (401, 402, 403, 410, 429, 451)
+), paused AS (
+    -- Without Retry-After a pause lasts at least one doubled interval. A new policy can cut it.
+    SELECT request.id, date_part('epoch', request.began - pause.ended) - least(
+               coalesce(asked, greatest(was.feed_interval_seconds, least(
+                   2 * was.feed_interval_seconds, was.max_backoff_seconds))),
+               was.max_pause_seconds, request.max_pause_seconds) AS beyond,
+           pause.id AS pause_id
+    FROM unnest(%(pause_ids)s::bigint[], %(pause_seconds)s::float8[]) AS asked (id, asked)
+    JOIN ledger pause USING (id)
+    JOIN runs ON runs.id = pause.run_id JOIN policy was USING (policy_id)
+    JOIN audited request ON request.host = pause.host AND request.id > pause.id
+), closure AS (
+    SELECT source_id, request_id, urls, closed_at, lifted_at FROM closures
+    UNION ALL  -- a refusal that should have closed its source
+    SELECT source_id, id, '{}', finished_at, NULL FROM refused
+    WHERE on_refusal = 'close' AND kind IN ('feed', 'page')
+      AND (status IN (403, 429) OR refusal !~ '^HTTP [0-9]+$')
+      AND NOT EXISTS (SELECT FROM closures WHERE source_id = refused.source_id
+                        AND (request_id >= refused.id OR lifted_at IS NULL
+                             OR lifted_at > refused.finished_at))
+    UNION ALL  -- a 410 that nobody has overruled since
+    SELECT source_id, max(refused.id), '{}', max(finished_at), NULL
+    FROM refused JOIN sources ON sources.id = source_id
+    WHERE status = 410 AND kind = 'feed' AND state = 'closed' AND removed_at IS NULL
+      AND starts_with(last_error, 'HTTP 410')
+    GROUP BY source_id
+), closed AS (
+    SELECT id, run_id, started_at, closure.* FROM closure JOIN audited USING (source_id)
+    WHERE kind IN ('feed', 'page')
+    UNION ALL
+    SELECT id, run_id, started_at, closure.*
+    FROM closure, unnest(urls) AS bare,
+         unnest('{http://,https://,http://www.,https://www.}'::text[]) AS prefix, audited
+    WHERE kind = 'feed' AND rtrim(url, '/') = prefix || bare
+), suspect AS (
+    SELECT id, beyond, CASE WHEN beyond < 0 THEN concat(
+               round(-beyond::numeric, 1), ' s before the end of the pause that request ', pause_id,
+               ' was given') END AS breach
+    FROM paused
+    UNION ALL
+    SELECT id, NULL, 'its source had been closed by the answer to request ' || request_id
+    FROM closed
+    WHERE id > request_id AND (lifted_at IS NULL OR (started_at < lifted_at AND NOT EXISTS (
+        SELECT FROM replayed WHERE replayed.run_id <= closed.run_id
+           AND back_to < lifted_at AND back_from >= closed_at)))
+    UNION ALL
+    SELECT request.id, NULL, 'asked again in the run in which request ' || refused.id || ' was refused'
+    FROM refused JOIN audited request USING (run_id, url, kind)
+    WHERE request.id > refused.id AND refused.status <> 410
+      AND kind NOT IN ('robots', 'tdmrep', 'resource', 'icon')
+      AND (request.parent_id IS NULL OR kind = 'page')
+      AND request.source_id IS NOT DISTINCT FROM refused.source_id
+)
+SELECT id, value, breach FROM audited
+LEFT JOIN (SELECT id, min(beyond) AS value, min(breach) AS breach FROM suspect GROUP BY id) found
+    USING (id)

@@ -1,0 +1,126 @@
+"""The audit's own reading of robots.txt, so that a fault in the crawler's cannot hide itself.
+
+It knows RFC 9309 and no more. A file with a line that the RFC gives no meaning to is left to the
+crawler's reader, which guesses what the owner meant.
+"""
+
+import re
+from functools import lru_cache
+from typing import Protocol
+from urllib.parse import quote
+
+_GARBLED_FIELD = re.compile(r"agent|l[oa]w|delay|<br|\x00")
+_PLAIN_SECONDS = re.compile(r"[0-9]{1,7}(\.[0-9]+)?")
+_TO_SPELL = re.compile(r"%[0-9A-Fa-f]{2}|[^!-~]")
+
+
+class Reading(Protocol):
+    crawl_delay: float
+
+    def forbids(self, url: str) -> str | None: ...
+
+
+class _Garbled(Exception):
+    pass
+
+
+def read_robots(body: bytes, token: str) -> Reading:
+    try:
+        return _Strict(body, token.lower())
+    except (_Garbled, UnicodeError):
+        from aubebot.reading.robots import Rules
+
+        return Rules(body, token)
+
+
+def binding_lines(body: bytes, token: str) -> list[str]:
+    """The lines that speak to the robot. The others can name other sites, as a Sitemap does."""
+    try:
+        group = _group(body, token.lower())
+    except (_Garbled, UnicodeError):
+        return ["(the file does not follow RFC 9309, and was read for what it plainly meant)"]
+    return [f"line {number}: {field.capitalize()}: {value}" for number, field, value in group]
+
+
+class _Strict:
+    def __init__(self, body: bytes, token: str) -> None:
+        self.crawl_delay = 0.0
+        self._rules: list[tuple[str, bool, int]] = []
+        for number, field, value in _group(body, token):
+            if field == "crawl-delay":
+                if not _PLAIN_SECONDS.fullmatch(value):
+                    raise _Garbled
+                self.crawl_delay = max(self.crawl_delay, float(value))
+            elif value:
+                self._rules.append((_spelt(value), field == "allow", number))
+
+    def forbids(self, url: str) -> str | None:
+        path = _spelt("/" + url.split("/", 3)[-1])
+        matches = [
+            (len(pattern), allows, number, pattern)
+            for pattern, allows, number in self._rules
+            if path.startswith(pattern)
+            or (("*" in pattern or "$" in pattern) and _fits(pattern, path))
+        ]
+        if not matches or path == "/robots.txt":
+            return None
+        _, allows, number, pattern = max(matches)
+        return None if allows else f'line {number}, "Disallow: {pattern[:200]}"'
+
+
+def _group(body: bytes, token: str) -> list[tuple[int, str, str]]:
+    """The numbered lines for the robot or, if no group names it, those for any robot."""
+    groups: dict[str, list[tuple[int, str, str]]] = {}
+    names: set[str] = set()
+    has_rules = False
+    text = body.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line or line[0] == "#":
+            continue
+        field, colon, value = line.partition("#")[0].partition(":")
+        field, value = field.strip().lower(), value.strip()
+        if ":" in value and (" " in value or "<" in value):
+            raise _Garbled  # several lines pasted into one
+        if colon and field == "user-agent":
+            if has_rules:
+                names, has_rules = set(), False
+            if (name := value.lower()) in (token, "*"):
+                names.add(name)
+                groups.setdefault(name, [])
+            elif token in name or "*" in name:
+                raise _Garbled
+        elif colon and field in ("disallow", "allow", "crawl-delay"):
+            has_rules = has_rules or field != "crawl-delay"
+            for name in names:
+                groups[name].append((number, field, value))
+        elif _GARBLED_FIELD.search(field):
+            raise _Garbled
+    return groups.get(token, groups.get("*", []))
+
+
+def _fits(pattern: str, path: str) -> bool:
+    """`*` stands for anything and a last `$` for the end. No regular expression: one could hang."""
+    first, *others = pattern.removesuffix("$").split("*")
+    if not path.startswith(first):
+        return False
+    at = len(first)
+    last = others.pop() if others and pattern.endswith("$") else None
+    for part in others:
+        if (at := path.find(part, at)) < 0:
+            return False
+        at += len(part)
+    if last is not None:
+        return path[at:].endswith(last)
+    return at == len(path) or not pattern.endswith("$")
+
+
+@lru_cache(maxsize=4096)
+def _spelt(path: str) -> str:
+    """One spelling of the escapes (RFC 9309, section 2.2.2)."""
+
+    def spell(found: re.Match[str]) -> str:
+        if len(found[0]) == 1:
+            return quote(found[0])
+        return quote(bytes.fromhex(found[0][1:]), safe="")
+
+    return _TO_SPELL.sub(spell, path)

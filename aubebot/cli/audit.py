@@ -1,0 +1,129 @@
+"""aubebot audit"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from aubebot.cli._shared import as_cell, json_option, open_database, print_json
+
+if TYPE_CHECKING:
+    from aubebot.audit import Finding
+    from aubebot.audit.visits import SiteRecord
+
+_BREACHES_SHOWN = 20
+_AGO = re.compile(
+    r"(?i)(\d{1,9}(?:\.\d+)?) ?"
+    r"(s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hours?|d|days?|w|weeks?)(?: ago)?"
+)
+_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+
+
+def _moment(context: Any, option: Any, text: str | None) -> datetime | None:
+    if text is None:
+        return None
+    try:
+        if ago := _AGO.fullmatch(text.strip()):
+            length = timedelta(seconds=float(ago[1]) * _UNIT_SECONDS[ago[2][0].lower()])
+            return datetime.now(UTC) - length
+        return datetime.fromisoformat(text.strip().replace(" UTC", "Z")).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise click.BadParameter(
+            f"{text!r} is neither a time, such as 2027-01-04 or '2027-01-04 03:00+01:00', "
+            "nor a length, such as 90m, 12h or 7d."
+        ) from None
+
+
+@click.command()
+@click.option(
+    "--since",
+    callback=_moment,
+    metavar="WHEN",
+    help="A time (local, unless it has an offset) or a length such as 7d. The default is a day.",
+)
+@click.option("--until", callback=_moment, metavar="WHEN", help="The default is now.")
+@click.option("--host", help="Write a report for this site's owner, which shows no other site.")
+@json_option
+def command(
+    since: datetime | None, until: datetime | None, host: str | None, as_json: bool
+) -> None:
+    """Check the ledger against the policy, one line a promise. Exits 1 on a breach."""
+    from aubebot.audit.findings import findings
+    from aubebot.audit.span import open_span, site_names
+    from aubebot.audit.visits import site_record
+
+    if since and since > (until or datetime.now(UTC)):
+        raise click.UsageError(f"--since is later than {'--until' if until else 'now'}.")
+    try:
+        if host is not None:
+            site_names(host)
+    except ValueError as error:
+        raise click.BadParameter(f"{error}.", param_hint="--host") from None
+    with open_span(open_database(), since, host, until) as span:
+        found = findings(span)
+        site = site_record(span) if host else None
+    if as_json:
+        rows = [asdict(finding) for finding in found]
+        if site:
+            rows[-1]["requests"] = [visit._asdict() for visit in site.visits]
+        print_json(rows)
+    else:
+        lines = [
+            *_heading(span.values, site),
+            "",
+            *_findings(found),
+            *(_site(site) if site else ()),
+        ]
+        click.echo("\n".join(map(as_cell, lines)))
+    if site and site.subdomains and not site.visits:
+        hint = f"Nothing for that very host. Try: {', '.join(site.subdomains)}"
+        click.echo(as_cell(hint), err=True)
+    if any(finding.breach_count for finding in found):
+        raise SystemExit(1)
+
+
+def _utc(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(" ", "milliseconds").removesuffix("+00:00")
+
+
+def _heading(span: dict[str, Any], site: "SiteRecord | None") -> Iterator[str]:
+    whose = f"the requests to {site.name}" if site else "all requests"
+    since, until = _utc(span["since"])[:19], _utc(span["until"] or datetime.now(UTC))[:19]
+    yield f"Audit of {whose} from {since} to {until}. Times are UTC."
+    if span["complete_since"] and span["complete_since"] > span["since"]:
+        yield f"The ledger was pruned: it is whole from {_utc(span['complete_since'])[:19]} only."
+    for robot in site.robots if site else ():
+        yield f"Robot: {robot.user_agent}, run by {robot.operator}. Contact: {robot.contact}"
+
+
+def _findings(found: list["Finding"]) -> Iterator[str]:
+    yield f"{'promise':15}{'verdict':18}{'checked':>7}  worst"
+    for finding in found:
+        verdict = f"BREACHED ({finding.breach_count})" if finding.breaches else finding.verdict
+        yield f"{finding.promise:15}{verdict:18}{finding.checked:7}  {finding.worst or ''}".rstrip()
+        for breach in finding.breaches[:_BREACHES_SHOWN]:
+            request = f"request {breach.request_id} at {_utc(breach.started_at)}"
+            yield f"    {request}, {breach.url}: {breach.reason}"
+        if finding.breach_count > _BREACHES_SHOWN:
+            yield f"    and {finding.breach_count - _BREACHES_SHOWN} more"
+    yield from ("", "A ledger cannot show:")
+    yield from (f"  for {one.promise}, {one.cannot_show}" for one in found if one.cannot_show)
+
+
+def _site(site: "SiteRecord") -> Iterator[str]:
+    yield from ("", f"Requests: {len(site.visits) or 'none'}")
+    if site.visits:
+        yield f"{'id':>9}  {'started':23}  took s  {'gap s':>9}  status  {'bytes':>8}  address"
+    for visit in site.visits:
+        took, gap = ("" if s is None else f"{s:.3f}" for s in (visit.seconds, visit.gap_seconds))
+        note = "; ".join(filter(None, (visit.kind, visit.error)))
+        yield (
+            f"{visit.id:9}  {_utc(visit.started_at)}  {took:>6}  {gap:>9}  {visit.status or '-':>6}"
+            f"  {visit.bytes or 0:8}  {visit.url} ({note})"
+        )
+    for text in site.robots_texts:
+        yield from ("", f"{text.url}, as obeyed from {_utc(text.first)} to {_utc(text.last)}:")
+        yield from (f"  {line}" for line in text.lines or ["(no rule binds this robot)"])
