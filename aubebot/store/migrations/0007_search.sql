@@ -100,6 +100,27 @@ LANGUAGE sql IMMUTABLE AS $$
     unnest(endings) given, unnest(endings) other
     WHERE right(word, length(given)) = given AND length(word) - length(given) >= left(rule, 1)::int
           AND word !~ '[0-9]'
+          AND NOT (language IS NOT NULL AND language IN ('cs', 'pl') AND given = '' AND word ~ '[aeiouy]$')
+$$;
+
+-- Any form of a word: for the index, where a form counts in its own languages and in an unknown
+-- one, and as a pattern. Naming the stem once makes the pattern several times quicker.
+CREATE FUNCTION search_word(word text) RETURNS TABLE (query text, pattern text)
+LANGUAGE sql STABLE AS $$
+    WITH forms AS (
+        SELECT form, CASE WHEN every(language IS NOT NULL) THEN
+            '(' || string_agg(quote_literal(':' || language), '|' ORDER BY language) || '|'':'') & '
+        END AS only_in
+        FROM search_forms(word) GROUP BY form
+    ), groups AS (
+        SELECT concat(only_in, '(', string_agg(quote_literal(form), '|'), ')') AS either
+        FROM forms GROUP BY only_in
+    ), stem AS (
+        SELECT max(size) AS size FROM generate_series(0, length(word)) size
+        WHERE (SELECT every(starts_with(form, left(word, size))) FROM forms))
+    SELECT (SELECT '(' || string_agg(either, ' | ') || ')' FROM groups),
+           left(word, size) || (SELECT '(?:' || string_agg(substr(form, size + 1), '|') || ')' FROM forms)
+    FROM stem
 $$;
 
 -- A query's terms: words and phrases. Those joined by OR share a clause. `query` is for the index,
@@ -140,16 +161,9 @@ BEGIN
             query := quote_literal(words[1]) || ':*';
             pattern := words[1] || '[^ ]*';
         ELSE
-            SELECT string_agg(any_form, ' & '), string_agg(one_of, ' +' ORDER BY place)
+            SELECT string_agg(w.query, ' & '), string_agg(w.pattern, ' +' ORDER BY place)
             INTO query, pattern
-            FROM unnest(words) WITH ORDINALITY w (word, place), LATERAL (
-                SELECT '(' || string_agg(concat(only_in || ' & ', '(', forms, ')'), ' | ') || ')' AS any_form,
-                       '(?:' || string_agg(replace(forms, '''', ''), '|') || ')' AS one_of
-                FROM (SELECT only_in, string_agg(quote_literal(form), '|') AS forms
-                      FROM (SELECT form, CASE WHEN every(language IS NOT NULL) THEN
-                                '(' || string_agg(quote_literal(':' || language), '|') || '|'':'')' END AS only_in
-                            FROM search_forms(word) GROUP BY form) by_form
-                      GROUP BY only_in) by_languages) widened;
+            FROM unnest(words) WITH ORDINALITY written (word, place), search_word(word) w;
         END IF;
         RETURN NEXT;
     END LOOP;
@@ -170,7 +184,7 @@ DECLARE
     oldest timestamptz;
     newest timestamptz;
     earliest timestamptz;
-    hours double precision := 4;
+    hours double precision := 2;
     scale integer;
     periods tsquery;
     asked tsquery;
@@ -201,7 +215,7 @@ BEGIN
     SELECT min(dated), max(dated) INTO oldest, newest FROM search_index
     WHERE dated >= coalesce(since, '0001-01-01') AND dated < coalesce(until, 'infinity');
     WHILE newest >= oldest AND coalesce(max_rows, 1) > 0 LOOP
-        scale := floor(log(hours - 1) / log(32));
+        scale := floor(log(hours) / log(32));
         IF scale <= 2 THEN
             earliest := greatest(oldest, newest - hours * interval '1 hour');
             SELECT string_agg(format('#%s.%s', scale, period), ' | ') INTO periods
@@ -211,19 +225,23 @@ BEGIN
             periods := '''|''';  -- which every item has
         END IF;
         RETURN QUERY
-            SELECT item_id FROM search_index
-            WHERE search_vector(words) @@ periods
-              AND (wanted IS NULL OR search_vector(words) @@ asked)
-              -- Written so that the planner cannot prefer the index of dates.
-              AND (dated BETWEEN earliest AND newest) IS TRUE
-              AND (source_ids IS NULL OR source_id = ANY(source_ids))
-              AND (phrases IS NULL OR words ~ ALL(phrases))
+            SELECT item_id FROM (
+                SELECT item_id, dated, words FROM search_index
+                WHERE search_vector(words) @@ periods
+                  AND (asked IS NULL OR search_vector(words) @@ asked)
+                  -- Written so that the planner cannot prefer the index of dates.
+                  AND (dated BETWEEN earliest AND newest) IS TRUE
+                  AND (source_ids IS NULL OR source_id = ANY(source_ids))
+                ORDER BY dated DESC, item_id DESC
+                LIMIT CASE WHEN phrases IS NULL AND unwanted_phrases IS NULL THEN max_rows END) candidates
+            -- After the sort, so that patterns are tried only until there are enough matches.
+            WHERE (phrases IS NULL OR words ~ ALL(phrases))
               AND (unwanted_phrases IS NULL OR words !~ ALL(unwanted_phrases))
             ORDER BY dated DESC, item_id DESC LIMIT max_rows;
         GET DIAGNOSTICS found_now = ROW_COUNT;
         max_rows := max_rows - found_now;
         newest := earliest - interval '1 microsecond';
-        hours := hours * 8;
+        hours := hours * 5;
     END LOOP;
 END $$;
 
