@@ -17,6 +17,8 @@ lint: .venv/installed-dev
 	$(BIN)/mypy --strict
 
 bench: .venv/installed-dev postgresql chromium
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[bench]'
+	@command -v newsboat >/dev/null || sh scripts/install-package.sh newsboat
 	$(BIN)/python -m benchmarks $(SHARED) $(ONLY)
 
 postgresql: .venv/installed

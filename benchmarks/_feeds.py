@@ -1,0 +1,69 @@
+"""Feeds in two editions, the second with two new entries, served with validators."""
+
+import gzip
+import hashlib
+import itertools
+import random
+import re
+import time
+from email.utils import formatdate
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from benchmarks._large import vocabulary
+from tests.support.web import Reply, Site, Visit
+
+Editions = tuple[bytes, bytes]
+_ENTRY = re.compile(rb"<(item|entry)[\s>].*?</\1>", re.DOTALL)
+
+
+def invented(count: int) -> list[Editions]:
+    """40 entries of about 1.5 KB each, in French or English. Half declare their language."""
+    weights = list(itertools.accumulate(1 / n for n in range(1, 20_001)))
+    now, feeds = time.time(), []
+    for number in range(count):
+        chance, language = random.Random(number), ("fr", "en")[number % 2]
+        words = vocabulary(language)[:20_000]
+
+        def say(length: int, chance: random.Random = chance, words: list[str] = words) -> str:
+            return " ".join(chance.choices(words, cum_weights=weights, k=length)).capitalize()
+
+        entries = []
+        for age in range(42):
+            link = f"http://127.0.0.1:1/{number}/{42 - age}"
+            html = (
+                f'<p>{say(70)}.</p><p>{say(70)} <a href="{link}">{say(3)}</a>.</p><p>{say(70)}.</p>'
+            )
+            entries.append(
+                f"<item><title>{say(9)}</title><link>{link}</link><guid>{link}</guid>"
+                f"<pubDate>{formatdate(now - age * 3600, usegmt=True)}</pubDate>"
+                f"<description>{escape(html)}</description></item>\n"
+            )
+        declared = f"<language>{language}</language>" if number % 4 < 2 else ""
+        head = (
+            '<?xml version="1.0" encoding="UTF-8"?><rss version="2.0"><channel>'
+            f"<title>Paper {number}</title><link>http://127.0.0.1:1/</link>{declared}\n"
+        )
+        first, second = (
+            f"{head}{''.join(some)}</channel></rss>" for some in (entries[2:], entries[:40])
+        )
+        feeds.append((first.encode(), second.encode()))
+    return feeds
+
+
+def real(shared: Path) -> list[Editions]:
+    """The first edition lacks the file's first two entries."""
+    bodies = [gzip.decompress(file.read_bytes()) for file in sorted(shared.glob("real-feeds/*.gz"))]
+    return [(_ENTRY.sub(b"", body, count=2), body) for body in bodies]
+
+
+def serve(site: Site, body: bytes, path: str = "/feed.xml") -> str:
+    etag = f'"{hashlib.sha256(body).hexdigest()[:16]}"'
+
+    def answer(visit: Visit) -> Reply:
+        if visit.headers.get("if-none-match") == etag:
+            return Reply(status=304, headers={"ETag": etag})
+        return Reply(body, headers={"Content-Type": "application/xml", "ETag": etag})
+
+    site[path] = answer
+    return site.url(path)
