@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from aubebot.addresses import bare, origin_of
 from aubebot.policy import Policy
-from aubebot.store import sites
+from aubebot.store import exclusions, sites
 from aubebot.store.database import Database
 from aubebot.store.sites import Site
 
@@ -35,8 +35,9 @@ class Place:
 def ranking(db: Database, policy: Policy) -> list[Place]:
     before = sites.earlier_ranking(db, policy.site_interval_seconds * _WEEK_AT_LEAST)
     groups: defaultdict[str, list[Site]] = defaultdict(list)
+    excluded = exclusions.in_force(db).covering  # also since the last check
     for site in sites.listed(db):
-        if site.outcome not in _LEFT_OUT:
+        if not (site.outcome in _LEFT_OUT or excluded(site.url) or excluded(site.final_url)):
             groups[_site_key(_home(site))].append(site)
     return [_place(n, key, group, before) for n, (key, group) in enumerate(groups.items(), 1)]
 

@@ -146,6 +146,10 @@ class Policy:
         """The site that publishes the key of signed requests."""
         return re.sub(r"(//[^/?#]*).*", r"\1", self.signature_agent or self.info_url)
 
+    @property
+    def key_directory(self) -> str:
+        return f"{self.key_origin}/.well-known/http-message-signatures-directory"
+
     def as_json(self) -> dict[str, Any]:
         """Every value in force. JSON has no infinity, so no cap is null."""
         values = {key.name: getattr(self, key.name) for key in fields(self)}

@@ -211,3 +211,17 @@ def test_a_bad_list_leaves_the_old_one(robot, site):
     import_sites(robot, site.url())
     assert "names no site" in robot.cli("sites", "import", "-", stdin="rank,domain", code=1).stderr
     assert [(s["url"], s["outcome"]) for s in robot.json("sites", "list")] == [(site.url(), None)]
+
+
+def test_an_excluded_site_gets_no_request_and_leaves_the_ranking(robot, web):
+    kept, before, after, leading = (web.site() for _ in range(4))
+    leading["/"] = redirect(before.url())
+    import_sites(robot, *map(publish_home, (kept, before, after)), leading.url())
+    robot.cli("exclude", before.host)
+    check(robot)
+    robot.cli("exclude", after.host)
+
+    assert before.paths == []
+    assert found(robot, "outcome") == [("alive",), ("excluded",)] * 2
+    assert [place["url"] for place in robot.json("sites", "top")] == [kept.url()]
+    robot.cli("audit")

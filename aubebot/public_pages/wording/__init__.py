@@ -1,0 +1,1 @@
+"""The robot's page, one file a language."""
