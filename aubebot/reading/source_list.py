@@ -96,10 +96,10 @@ def _table(text: str, found: SourceList) -> Iterator[tuple[int, Listed]]:
         header = next(named, Row(0, [], ""))
     body = [row for row in rows if row.line > header.line and row.cells != header.cells]
     above = [row for row in top if row.line < header.line]
-    if len(header.cells) > 1:
+    if len(header.cells) > 1 and body:
         found.titles = [row.line for row in above]
         yield from _under_header(header, body, found)
-    else:
+    elif body:
         yield from _without_header(above + body, found)
 
 
