@@ -5,7 +5,7 @@ from scrapy.http import Response
 
 from aubebot.line.errand import Stop, content_type, errand_of
 from aubebot.middlewares.base import Component
-from aubebot.reading.page import parse_page
+from aubebot.reading.page import UnreadablePage, parse_page
 from aubebot.reading.paywall import paywall_signal
 
 
@@ -21,6 +21,8 @@ class Paywall(Component):
         try:
             errand.parsed = parse_page(response.body, content_type(response))
             signal = paywall_signal(errand.parsed)
+        except UnreadablePage as error:
+            raise Stop("failed", str(error)) from None
         except Exception as error:  # one strange page must not end the run
             raise Stop("failed", f"the page cannot be read ({type(error).__name__})") from None
         if signal:
