@@ -21,7 +21,10 @@ def command() -> None:
 @click.argument("file", type=click.File("rb"))
 @click.option("--suffix", "suffixes", multiple=True, help="Only domains that end so, such as .cz.")
 @click.option("--limit", "-n", type=click.IntRange(1), help="Only the best so many.")
-def import_sites(file: BinaryIO, suffixes: tuple[str, ...], limit: int | None) -> None:
+@click.option("--skip-bad", is_flag=True, help="Import the good lines even if others are not.")
+def import_sites(
+    file: BinaryIO, suffixes: tuple[str, ...], limit: int | None, skip_bad: bool
+) -> None:
     """Make FILE the list: Tranco's rank,domain or one site a line, plain or zipped.
 
     Sites that stay on the list keep their checks. Nothing is requested until the next crawl.
@@ -32,7 +35,9 @@ def import_sites(file: BinaryIO, suffixes: tuple[str, ...], limit: int | None) -
     try:
         found = read_ranked_list(file.read(MAX_BYTES + 1), suffixes, limit)
         for skipped in found.skipped[:_SKIPS_SHOWN]:
-            click.echo(f"Skipped {as_cell(skipped)}.", err=True)
+            click.echo(as_cell(skipped), err=True)
+        if found.skipped and not skip_bad:
+            raise AubeBotError("correct these lines, or leave them out with --skip-bad")
         if not found.ranks:
             ending = f" that ends in {' or '.join(suffixes)}" if suffixes else ""
             raise AubeBotError(f"it names no site{ending}")

@@ -16,7 +16,7 @@ MAX_SITES = 10_000
 
 _RANK_COLUMNS = ("rank", "globalrank", "ranking", "position", "poradi", "rang")
 _SITE_COLUMNS = ("domain", "domena", "domaine", "url", "origin", "host", "website", "site", "web")
-_RANK = re.compile(r"#?([0-9]{1,9}|[0-9]{1,3}(?:[\s,.'’][0-9]{3}){1,2})(?:[.,]00?|[.)])?")
+_RANK = re.compile(r"#?(\d{1,9}|\d{1,3}(?:[\s,.'’]\d{3}){1,2})(?:[.,]00?|[.)])?")
 _SITE = re.compile(
     r"(?i)(?:https?://\S+|(?:localhost|[0-9]+(?:\.[0-9]+){3}|[^\s/@]+\.[^\W\d_][\w-]+\.?)"
     r"(?::[0-9]+)?(?:/\S*)?)"
@@ -94,13 +94,18 @@ def _entries(data: bytes, skipped: list[str]) -> Iterator[tuple[int, int | None,
             continue
         rank, site = _cells(row, columns)
         if site is None:
-            if ranked is not None and not _columns(row):
+            is_title = ranked is None and (rank is None or len(row.cells) == 1)
+            if not is_title and not _columns(row) and re.search(r"\w", row.text):
                 skipped.append(f"line {row.line}: it names no site")
-        elif ranked and rank is None:
-            skipped.append(f"line {row.line}: it has no rank")
+            continue
+        if ranked is None:
+            ranked = columns[0] is not None if columns else rank is not None
+        if ranked and rank is None:
+            skipped.append(f"line {row.line}: it has no whole number for a rank")
+        elif rank is not None and not ranked:
+            raise AubeBotError(f"line {row.line} has a rank, but the first site has none")
         else:
-            ranked = rank is not None if ranked is None else ranked
-            yield row.line, rank if ranked else None, site
+            yield row.line, rank, site
 
 
 def _columns(row: Row) -> tuple[int | None, int] | None:

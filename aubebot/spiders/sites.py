@@ -136,7 +136,9 @@ class SitesSpider(base.PoliteSpider):
         if self.run.guard.forbids_by_name(url, errand.typed_origin):
             return Answer(0, self.run.now(), "forbidden", not_public(host_of(url)))
         answer = sites.answer(self.run.db, url)
-        if answer and answer.request_id <= site.seen_request_id:
+        if answer is None or answer.asked_at + self._interval < self.run.started_at:
+            return None
+        if answer.request_id <= site.seen_request_id:
             errand.not_before = max(errand.not_before, answer.asked_at + self._interval)
             return None
         return answer

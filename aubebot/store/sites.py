@@ -112,7 +112,12 @@ def save_answer(db: Database, url: str, new: Answer) -> None:
 
 
 def forget_answers(db: Database, before: float) -> None:
-    db.execute("DELETE FROM site_answers WHERE asked_at < to_timestamp(%s)", [before])
+    """One that the ledger dates later, by a clock since set back, would look lost: it stays."""
+    db.execute(
+        """DELETE FROM site_answers WHERE to_timestamp(%s) >
+               greatest(asked_at, (SELECT finished_at FROM requests WHERE id = request_id))""",
+        [before],
+    )
 
 
 def unanswered(db: Database, since: float) -> list[tuple[str, int, float]]:
@@ -121,7 +126,8 @@ def unanswered(db: Database, since: float) -> list[tuple[str, int, float]]:
         db,
         """SELECT url, id, date_part('epoch', finished_at) FROM requests
            WHERE kind IN ('site', 'icon') AND finished_at >= to_timestamp(%s)
-             AND NOT EXISTS (SELECT FROM site_answers WHERE request_id = requests.id)""",
+             AND NOT EXISTS (SELECT FROM site_answers
+                             WHERE url = requests.url AND request_id >= requests.id)""",
         [since],
     )
 

@@ -86,6 +86,7 @@ def test_a_ban_or_a_refusal_is_not_death(robot, web):
 
     assert found(robot, "alive", "outcome", "icon") == [(*case[2:4], None) for case in cases]
     assert [site.paths for site in web.sites] == [WHOLE[: case[4]] for case in cases]
+    robot.cli("audit")
 
 
 def test_domains_that_lead_to_one_home_page_open_it_once_between_them(robot, web):
@@ -110,6 +111,23 @@ def test_domains_that_lead_to_one_home_page_open_it_once_between_them(robot, web
     check(robot)
     assert target.paths == WHOLE * 2
     assert found(robot, "name") == [("Quay Courier",)] * 4
+
+
+def test_a_page_behind_a_redirect_waits_out_its_own_week(robot, site):
+    site["/"], site["/cs/"] = redirect("/cs/"), home()
+    import_sites(robot, site.url())
+    check(robot)
+    let_pass(robot, "7 days")
+    later = "UPDATE site_answers SET asked_at = asked_at + interval '1 hour' WHERE url = %s"
+    robot.sql(later, site.url("/cs/"))
+    site["/cs/"] = home("Quay Courier")
+    check(robot)
+    assert (site.paths.count("/"), site.paths.count("/cs/")) == (2, 1)
+
+    let_pass(robot, "1 hour")
+    check(robot)
+    assert (site.paths.count("/"), site.paths.count("/cs/")) == (2, 2)
+    assert found(robot, "name") == [("Quay Courier",)]
 
 
 def test_a_chain_ends_after_five_redirects(robot, site):
@@ -148,6 +166,7 @@ def test_a_killed_run_repeats_nothing_and_the_next_carries_on(robot, web):
         assert site.paths.count("/") == 1 and site.paths.count("/favicon.ico") <= 1
     assert found(robot, "outcome")[1:] == [("unknown",), ("alive",), ("alive",)]
     assert stuck.url() in [place["url"] for place in robot.json("sites", "top")]
+    robot.cli("audit")
 
 
 def test_a_long_crawl_delay_spreads_one_check_over_several_runs(robot, site):
@@ -210,7 +229,11 @@ def test_a_bad_list_leaves_the_old_one(robot, site):
     assert "no sites yet" in robot.crawl(spider="sites", code=1).stderr
     import_sites(robot, site.url())
     assert "names no site" in robot.cli("sites", "import", "-", stdin="rank,domain", code=1).stderr
+    typo = "1,a.example\n2,b example"
+    assert "line 2" in robot.cli("sites", "import", "-", stdin=typo, code=1).stderr
     assert [(s["url"], s["outcome"]) for s in robot.json("sites", "list")] == [(site.url(), None)]
+    robot.cli("sites", "import", "-", "--skip-bad", stdin=typo)
+    assert found(robot, "url") == [("https://a.example/",)]
 
 
 def test_an_excluded_site_gets_no_request_and_leaves_the_ranking(robot, web):

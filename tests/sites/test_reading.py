@@ -130,8 +130,9 @@ def test_a_line_without_a_site_is_named():
         (zipped(a="1,a.cz", b="1,b.cz"), "one file"),
         (zipped(a="1,a.cz")[:30], "zip cannot be read"),
         ("\n".join(f"s{n}.cz" for n in range(10_001)).encode(), "--limit"),
+        (b"n/a,a.cz\n2,b.cz", "the first site has none"),
     ],
-    ids=["two files", "broken zip", "too many"],
+    ids=["two files", "broken zip", "too many", "no first rank"],
 )
 def test_a_file_that_cannot_be_the_list_is_refused(data, cause):
     with pytest.raises(AubeBotError, match=cause):
