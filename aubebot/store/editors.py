@@ -133,10 +133,13 @@ def _prepare_group(db: Database) -> None:
 def _make_login(db: Database, name: str, verifier: str) -> None:
     login = Identifier(name)
     if name not in _members(db):
-        if _exists(db, name):
+        # The very same hash: a backup has been restored beside its original.
+        same = "SELECT rolpassword = %s FROM pg_authid WHERE rolname = %s"
+        if not _exists(db, name):
+            db.execute(SQL("CREATE ROLE {}").format(login))
+        elif not one(db, same, [verifier, name]):
             raise AubeBotError(f"The server already has a role {name!r}. Choose another name.")
-        group = Identifier(schema.editors_role(db))
-        db.execute(SQL("CREATE ROLE {} IN ROLE {}").format(login, group))
+        db.execute(SQL("GRANT {} TO {}").format(Identifier(schema.editors_role(db)), login))
     db.execute(
         SQL("ALTER ROLE {} LOGIN CONNECTION LIMIT {} PASSWORD {}").format(
             login, _CONNECTIONS, Literal(verifier)
@@ -147,5 +150,12 @@ def _make_login(db: Database, name: str, verifier: str) -> None:
 
 
 def _drop_login(db: Database, name: str) -> None:
-    db.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = %s", [name])
-    db.execute(SQL("DROP OWNED BY {0}; DROP ROLE {0}").format(Identifier(name)))
+    db.execute(
+        """SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+           WHERE usename = %s AND datname = current_database()""",
+        [name],
+    )
+    login, group = Identifier(name), Identifier(schema.editors_role(db))
+    db.execute(SQL("REVOKE {} FROM {}").format(group, login))
+    if not one(db, "SELECT true FROM pg_auth_members WHERE pg_get_userbyid(member) = %s", [name]):
+        db.execute(SQL("DROP OWNED BY {0}; DROP ROLE {0}").format(login))

@@ -31,11 +31,15 @@ def everything(robot):
 def test_a_restored_installation_is_the_same_and_asks_for_no_page_again(robot, other, site):
     robot.add(publish(site, short=2, long=1))
     robot.crawl()
+    editors.grant(robot.db, "in_both")
     robot.cli("db", "backup", ".")
     (file,) = robot.folder.glob("*.dump")
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     other.cli("db", "restore", file)
     assert everything(other) == everything(robot)
+    editors.revoke(robot.db, "in_both")
+    reads = "SELECT has_table_privilege('in_both', 'items', 'SELECT')"
+    assert (robot.column(reads), other.column(reads)) == ([False], [True])
     publish(site, short=4)
     other.crawl()
     assert (sorted(pages_asked(site)), len(other.items())) == ([1, 2, 4], 4)

@@ -29,6 +29,8 @@ def test_an_editor_reads_during_a_crawl_and_holds_nothing_up(robot, editor, site
     assert editor.execute("SELECT title, text_status FROM items").fetchall() == [
         ("Report 1", "page")
     ]
+    assert editor.execute("SELECT title FROM search('cranes')").fetchall() == [("Report 1",)]
+    editor.execute("TABLE stories")
     robot.sql("CREATE TABLE of_a_later_release ()")
     editor.execute("TABLE of_a_later_release")
 
