@@ -16,7 +16,8 @@ from aubebot.errors import AubeBotError
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _SEPARATORS = "\t;,|"  # the first wins a tie
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_COMMENT = re.compile(r" *#(?![\t;,])|```")  # "#" alone heads a column of numbers
+# These are cells, not comments: a column headed "#", a rank "#1", and errors such as "#REF!".
+_COMMENT = re.compile(r" *#(?!\d*[\t;,]|N/A\b|[A-Z/0]+[!?])|```")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
 
 

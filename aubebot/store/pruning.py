@@ -16,6 +16,8 @@ _PRUNE = """
               WHERE state IN ('waiting', 'asked') AND parent_id IS NOT NULL
         UNION SELECT (resume ->> 'parent_id')::bigint FROM sources WHERE resume IS NOT NULL
         UNION SELECT request_id FROM quota_uses WHERE used_at > to_timestamp(%(window)s)
+        UNION SELECT id FROM requests
+              WHERE kind IN ('site', 'icon') AND finished_at > to_timestamp(%(site_checks)s)
         UNION SELECT (SELECT id FROM requests WHERE host = name ORDER BY id DESC LIMIT 1)
               FROM hosts WHERE paused_until > to_timestamp(%(now)s)
         UNION SELECT (SELECT parent_id FROM requests WHERE id = needed.id) FROM needed
@@ -31,7 +33,8 @@ def prune(db: Database, policy: Policy, now: float) -> int:
     """Delete the requests older than the policy keeps, and say how many. Hold the line first.
 
     What a promise still rests on stays, with the redirects that led to it: the last request, a
-    refusal that still closes a source or pauses a host, a hop that waits, a page in the quota.
+    refusal that still closes a source or pauses a host, a hop that waits, a page in the quota,
+    a site's check within its interval.
     """
     # Editors can lift their own timeouts, and no dead row is cleared behind an open transaction.
     schema.disconnect_editors(db, _LONGEST_READ_SECONDS)
@@ -39,8 +42,9 @@ def prune(db: Database, policy: Policy, now: float) -> int:
     if not one(db, "SELECT min(started_at) < to_timestamp(%s) FROM requests", [limit]):
         return 0
     values = {"limit": limit, "now": now, "window": now - policy.quota_window_seconds}
+    values |= {"site_checks": now - policy.site_interval_seconds, "batch": _BATCH}
     with db.transaction():
-        deleted = db.execute(_PRUNE, values | {"batch": _BATCH}).rowcount
+        deleted = db.execute(_PRUNE, values).rowcount
         if deleted:
             before = one(db, "SELECT date_part('epoch', complete_since) FROM ledger_start") or 0
             db.execute(

@@ -75,6 +75,7 @@ def test_another_code_page_can_be_named():
     [
         (f"{A}\n\nftp://b.example/", "line 3: only http and https"),
         (f"htp://b.example/\n{A}", "line 1: only http and https"),
+        (f"url,name\n#REF!,Gazette\n{A}", "line 2: "),
         (f"{A}\nGazette", "line 2: this is not a web address"),
         (f"{A}\nhttps://ann:secret@b.example/", "line 2: the robot never logs in"),
         (f"{A},https://a.example/\n", "line 1: several addresses"),

@@ -54,3 +54,10 @@ def test_what_a_promise_rests_on_stays(robot):
     assert pruning.prune(robot.db, robot.policy, time.time()) == 2
     assert ledger(robot) == [first_hop, waiting_hop, refusal, feed_hop, pause, last]
     assert len(robot.sql("TABLE pages")) == 2
+
+
+def test_a_site_check_stays_for_its_interval(robot):
+    _, recent, last = record(robot, 8), record(robot, 6), record(robot, 0)
+    robot.sql("UPDATE requests SET kind = 'site', finished_at = started_at")
+    pruning.prune(robot.db, replace(robot.policy, ledger_seconds=DAY), time.time())
+    assert ledger(robot) == [recent, last]
