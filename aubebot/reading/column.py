@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from itertools import groupby
+from itertools import groupby, islice
 
 from lxml.html import HtmlElement
 
@@ -51,6 +51,7 @@ def sizes_by_element(blocks: Iterable[Block]) -> Counter[HtmlElement]:
 
 def article_blocks(body: HtmlElement, prose: list[Block], found: list[Block]) -> list[Block]:
     """The text of the box that holds `found`, a first guess at the article's part of `prose`."""
+    found = [block for block in found if block.element.tag != "pre"]  # code can outweigh its post
     column = _whole_column(prose, found)
     sizes = sizes_by_element(column or found)
     box = body
@@ -76,6 +77,14 @@ def _whole_column(prose: list[Block], found: list[Block]) -> list[Block]:
         is_level = len(list(box.iterancestors())) == len(list(first.iterancestors()))
         return is_level and (region is None or is_inside(box, region))
 
+    # The opening paragraphs often stand just outside the box that folds or fades the rest.
+    above = list(islice(first.iterancestors(), 2))
+    known.update(
+        block
+        for block in found
+        if (box := _box_of(block)) in above
+        and (box is block.element or (block.element.tag == "p" and not block.element.get("class")))
+    )
     return [block for block in prose if block in known or is_twin(_box_of(block))]
 
 

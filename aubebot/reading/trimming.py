@@ -42,8 +42,9 @@ def trimmed(blocks: list[Block], titles: list[str]) -> list[Block]:
         heads_links = following and _is_link(following) and _is_heading(block)
         if not (_is_title(block, titles) or _is_link(block) or _is_aside(block) or heads_links):
             kept.append(block)
-    if not any(block.is_prose for block in kept):
-        return kept
+    if not any(block.is_prose for block in kept):  # a poem or a table, or else a bare frame
+        is_text = len(kept) >= 10 or any(block.element.tag in ("p", "pre") for block in kept)
+        return kept if is_text else []
     kept = list(dropwhile(_is_preamble, kept)) or kept
     return list(dropwhile(_is_closing, reversed(kept)))[::-1] or kept
 

@@ -52,10 +52,11 @@ def test_title_byline_menus_comments_and_promotion_are_left_out():
         f"<table><tr><td>{tagged(PARAGRAPHS, '{}<br>')}</td></tr></table>",
         f'<form><div class="sidebar-layout">{tagged(PARAGRAPHS)}</div></form>',
         f'<article class="comment">{tagged(PARAGRAPHS)}</article>',
+        f'<article>{tagged(PARAGRAPHS[:2])}<div class="fold">{tagged(PARAGRAPHS[2:])}</div>',
         f'<main><div><div class="article-body">{tagged(PARAGRAPHS[:4])}</div></div>'
         f'<div><div class="article-body">{tagged(PARAGRAPHS[4:])}</div></div></main>',
     ],
-    ids=["breaks", "divs", "table", "wrappers", "opinion", "split"],
+    ids=["breaks", "divs", "table", "wrappers", "opinion", "folded", "split"],
 )
 def test_paragraphs_are_kept_whatever_the_layout(page):
     assert read(page).text == TEXT
