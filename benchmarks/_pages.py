@@ -3,7 +3,7 @@
 import gzip
 import time
 
-HTML = "text/html; charset=utf-8"  # the sets were saved as UTF-8, whatever their meta tags say
+HTML = "text/html"
 
 
 def pages_in(folder):

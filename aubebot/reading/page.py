@@ -6,7 +6,9 @@ from itertools import dropwhile
 from typing import Any
 
 from lxml import etree, html
-from w3lib.encoding import html_to_unicode, read_bom
+from w3lib.encoding import read_bom
+
+from aubebot.reading.charset import as_utf8
 
 MAX_DEPTH = 500
 MAX_ELEMENTS = 50_000
@@ -34,8 +36,7 @@ class UnreadablePage(ValueError):
 def parse_page(body: bytes, content_type: str) -> html.HtmlElement:
     if kind := _file_type(body):
         raise UnreadablePage(f"the link leads to {kind}, not to a web page")
-    _, text = html_to_unicode(content_type, body)
-    source = _LAST_TAGS.sub(b"", text.encode(errors="replace")) + b"<body>"
+    source = _LAST_TAGS.sub(b"", as_utf8(body, content_type, url="")) + b"<body>"
     limits: Any = _Limits()  # without the optional methods, which would cost time
     etree.fromstring(source, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=limits))
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)

@@ -14,11 +14,13 @@ from tests.support.content import PAID, PARAGRAPHS, article
     [
         ("<p>Příliš žluťoučký".encode("cp1250"), "text/html; charset=windows-1250"),
         ("<meta charset=iso-8859-2><p>Příliš žluťoučký".encode("latin2"), "text/html"),
+        ("<meta charset=cp1250><p>Příliš žluťoučký".encode("cp1250"), "text/html; charset=utf-8"),
+        ("<p>Příliš žluťoučký".encode(), "text/html; charset=iso-8859-1"),
         ("<p>Příliš žluťoučký".encode("utf-16"), "text/html; charset=utf-8"),
         ('<?xml version="1.0" encoding="UTF-8"?><html><p>Příliš žluťoučký'.encode(), ""),
     ],
 )
-def test_a_page_is_decoded_as_it_says(body, content_type):
+def test_a_page_is_decoded_even_when_mislabelled(body, content_type):
     assert parse_page(body, content_type).findtext(".//p") == "Příliš žluťoučký"
 
 
