@@ -21,7 +21,9 @@ def _kind_of(block: Block) -> Hashable:
 
 def _box_of(block: Block) -> HtmlElement:
     box = block.element
-    while box.tag in _TEXT_TAGS:
+    for _ in range(8):  # lists nested any deeper would only cost time
+        if box.tag not in _TEXT_TAGS:
+            break
         box = box.getparent()
     return box
 
