@@ -23,6 +23,7 @@ from aubebot.store import binaries
 
 logger = logging.getLogger(__name__)
 
+_PORT = 5432  # only names the socket
 _LONGEST_SOCKET_FOLDER = 85
 _START_SECONDS = 300  # recovery after a crash can be slow
 _SETTINGS = """
@@ -67,8 +68,7 @@ class Cluster:
 
     @property
     def url(self) -> str:
-        port = self._pid_file()[3:4] or ["5432"]
-        return f"postgresql://aubebot@/aubebot?host={quote(str(self.sockets))}&port={port[0]}"
+        return f"postgresql://aubebot@/aubebot?host={quote(str(self.sockets))}&port={_PORT}"
 
     def start(self) -> str:
         """Make sure that the cluster is up, and return its URL."""
@@ -167,6 +167,7 @@ class Cluster:
                 logger.warning("Editors cannot connect to %s, port %s: %s.", *endpoint, obstacle)
             else:
                 options += f" -h {shlex.quote(endpoint.address)} -p {endpoint.port}"
+                self._keep_url(endpoint.port)
         self._run(
             "pg_ctl",
             "start",
@@ -175,6 +176,13 @@ class Cluster:
             f"--timeout={_START_SECONDS}",
             f"--options={options}",
         )
+
+    def _keep_url(self, port: int) -> None:
+        """The socket is named after the port, but a URL that somebody saved must go on working."""
+        if port != _PORT:
+            usual = self.sockets / f".s.PGSQL.{_PORT}"
+            usual.unlink(missing_ok=True)
+            usual.symlink_to(f".s.PGSQL.{port}")
 
     def _answers(self) -> bool:
         # Whoever owns the socket's folder could pose as the database.

@@ -7,6 +7,7 @@ from aubebot.addresses import bare
 from aubebot.store import sources
 from tests.support.content import pages_asked, publish
 from tests.support.robot import ROOT
+from tests.support.web import Reply
 
 A, B = "http://127.0.0.1:1/a", "http://127.0.0.1:1/b"
 
@@ -92,3 +93,14 @@ def test_make_run_imports_a_file_and_takes_no_missing_one_for_an_address(robot, 
     (robot.folder / "my feeds.csv").write_text(f"url;name\n{publish(site, long=1)};Harbour")
     assert "Report 1" in first_run("my feeds.csv").stdout
     assert robot.column("SELECT name FROM sources") == ["Harbour"]
+
+
+def test_a_pause_holds_in_a_run_under_way(robot, site):
+    def pause(visit):
+        sources.pause(robot.db, 1)
+        return Reply(status=404)
+
+    robot.add(publish(site, long=1))
+    site["/robots.txt"] = pause
+    robot.crawl()
+    assert site.paths == ["/robots.txt"]

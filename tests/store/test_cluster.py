@@ -51,7 +51,9 @@ def test_it_is_made_once_stays_private_and_comes_back_after_a_reboot(cluster):
 def test_tcp_opens_for_editors_alone_and_a_taken_port_stops_no_crawl(tmp_path):
     cluster = Cluster(tmp_path / "home")
     try:
+        saved_url = cluster.start()
         printed = aubebot(cluster, "db", "editor", "Zoé").communicate()[0]
+        psycopg.connect(saved_url).close()
         url = re.search(r"psql (\S+)", printed)[1]
         password = re.search(r"password  (\S+)", printed)[1]
         cluster.stop()
