@@ -11,6 +11,9 @@ _PACING = {
     "sources": ("last_read_at", "last_tried_at"),
     "quota_uses": ("used_at",),
     "robots_files": ("fetched_at",),
+    "site_answers": ("asked_at",),
+    "sites": ("checked_at",),
+    "site_rankings": ("taken_at",),
 }
 
 
