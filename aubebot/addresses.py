@@ -54,7 +54,7 @@ def typed(text: str) -> str:
     return normal(text)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def host_of(url: str) -> str:
     return urlsplit(url).hostname or ""
 

@@ -10,7 +10,7 @@ from typing import Any
 from aubebot.line.errand import Errand, Exchange, Stop
 from aubebot.reading.article import Article
 from aubebot.reading.feed import Feed
-from aubebot.store.reads import Source
+from aubebot.store.reads import Edition, Source
 
 
 @dataclass(repr=False)
@@ -20,8 +20,7 @@ class FeedRead:
     exchange: Exchange
     moved_to: str | None
     max_age: float | None
-    validators: tuple[bytes | None, bytes | None] | None = None  # None after a 304
-    digest: bytes = b""
+    edition: Edition | None = None  # None after a 304
     feed: Feed | None = None  # None when it is unchanged
     reserves: Callable[[str | None], str | None] | None = None
 

@@ -50,10 +50,10 @@ class Store(Component):
             return self._store(PageStopped(item.errand, stop))
 
     def _store(self, item: Fetched) -> int:
+        if isinstance(item, FeedRead):
+            return self._feed_read(item)
         with self.run.db.transaction():
             match item:
-                case FeedRead():
-                    return self._feed_read(item)
                 case FeedStopped():
                     self._feed_stopped(item)
                 case PageRead():
@@ -65,39 +65,40 @@ class Store(Component):
         return 0
 
     def _feed_read(self, read: FeedRead) -> int:
-        db, source, feed, now = self.run.db, read.source, read.feed, self.run.now()
-        outcome = "read" if feed else "unchanged"
-        if not reads.succeeded(db, source.id, outcome, now, read.max_age):
-            return 0
-        new = self._entries(read, feed) if feed else 0
-        if read.validators:
-            size = read.exchange.size
-            reads.save_validators(db, source.id, read.url, *read.validators, read.digest, size)
+        db, source, now = self.run.db, read.source, self.run.now()
+        new, contents = 0, None
+        if read.feed is None:
+            reads.succeeded(db, source.id, now, read.max_age, read.edition, None)
         else:
-            self.run.count("feeds/bytes_saved", source.body_bytes or 0)
+            with db.transaction():  # validators never commit before their entries
+                new, contents = self._entries(read, read.feed)
+                if not reads.succeeded(db, source.id, now, read.max_age, read.edition, contents):
+                    new = 0
+                    raise psycopg.Rollback
         if read.moved_to:
             reads.move(db, source.id, read.moved_to, now)
             logger.info("%s: moved to %s", source.url, read.moved_to)
-        self.run.count(f"feeds/{outcome}")
+        if read.edition is None:
+            self.run.count("feeds/bytes_saved", source.body_bytes or 0)
+        self.run.count("feeds/read" if contents else "feeds/unchanged")
         self.run.count("items/new", new)
         if new:
             logger.info("%s: %d new", source.url, new)
         return new
 
-    def _entries(self, read: FeedRead, feed: Feed) -> int:
-        db, source, now = self.run.db, read.source, self.run.now()
+    def _entries(self, read: FeedRead, feed: Feed) -> tuple[int, reads.Contents]:
+        source, now = read.source, self.run.now()
         excluded = self._exclusions().covering
         rows = [
             row_for(entry, read, self.policy)
             for entry in feed.entries
             if not (excluded(entry.url) or excluded(read.url))
         ]
-        new, missed_some = items.save(db, source.id, feed, rows, now)
-        reads.save_feed_facts(db, source.id, feed, missed_some and source.body_digest is not None)
-        if new:
-            dates = [row.published_at for row in rows[:new]]
-            reads.save_news(db, source.id, timetable.rate_after(source, dates, now))
-        return new
+        new, missed_some = items.save(self.run.db, source.id, feed, rows, now)
+        overflowed = missed_some and source.body_digest is not None
+        dates = [row.published_at for row in rows[:new]]
+        rate = timetable.rate_after(source, dates, now) if new else None
+        return new, reads.Contents(feed.title, feed.ttl_seconds, feed.memory, overflowed, rate)
 
     def _exclusions(self) -> Exclusions:
         """Those that came while the answer was on its way count too."""

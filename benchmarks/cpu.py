@@ -17,7 +17,9 @@ class AubeBot:
 
     def __init__(self, robot: Robot, feeds: list[str]) -> None:
         self._robot = robot
-        robot.set_policy(host_gap_seconds=1.5, feed_interval_seconds=0, pages_total=0, max_hint_seconds=0)
+        robot.set_policy(
+            host_gap_seconds=1.5, feed_interval_seconds=0, pages_total=0, max_hint_seconds=0
+        )
         robot.add(*feeds)
 
     def before_read(self) -> None:

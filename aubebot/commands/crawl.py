@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import sys
 
@@ -41,6 +42,9 @@ class Command(crawl.Command):
         except psycopg.Error as error:
             self._fail(f"The database failed: {explain(error)}")
             return
+        # What was imported lives as long as we do: the collector need not keep visiting it.
+        gc.freeze()
+        gc.set_threshold(10_000)
         task = process.crawl(crawler, **opts.spargs)
         process.start()
         assert isinstance(task, asyncio.Task)

@@ -2,6 +2,7 @@
 
 import ipaddress
 from collections.abc import Sequence
+from functools import lru_cache
 
 from aubebot.addresses import host_of, origin_of
 from aubebot.config import Network
@@ -12,6 +13,7 @@ _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _IPV6_UNICAST = ipaddress.ip_network("2000::/3")
 # Some Python 3.11 releases call these global.
 _SPECIAL = tuple(map(ipaddress.ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2002::/16")))
+_parsed = lru_cache(maxsize=4096)(ipaddress.ip_address)
 
 
 def is_public(address: Address) -> bool:
@@ -29,7 +31,7 @@ class Guard:
 
     def allows(self, ip: str, url: str, typed_origin: str | None) -> bool:
         """Whether a request for `url` may connect to `ip`."""
-        address = ipaddress.ip_address(ip)
+        address = _parsed(ip)
         address = getattr(address, "ipv4_mapped", None) or address
         if any(address in network for network in self._trusted):
             return True
@@ -54,6 +56,7 @@ def _spelt_address(url: str) -> str | None:
     if ":" not in host and not host[-1:].isdigit():
         return None
     try:
-        return str(ipaddress.ip_address(host))
+        _parsed(host)
     except ValueError:
         return None
+    return host

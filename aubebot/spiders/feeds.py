@@ -30,7 +30,7 @@ from aubebot.spiders import base
 from aubebot.store import backlog, reads, runs, sources
 from aubebot.store.backlog import WaitingPage
 from aubebot.store.database import Database
-from aubebot.store.reads import Source
+from aubebot.store.reads import Edition, Source
 
 _FEED_TYPES = "application/rss+xml, application/atom+xml, application/feed+json, */*;q=0.8"
 _PAGE_TYPES = "text/html, application/xhtml+xml"
@@ -142,9 +142,9 @@ class FeedsSpider(base.PoliteSpider):
         if response.status == 304:
             return read
         read.reserves = errand_of(response).reserves
-        read.validators = validators_of(response)
-        read.digest = hashlib.sha256(response.body).digest()
-        if read.digest != source.body_digest:
+        digest = hashlib.sha256(response.body).digest()
+        read.edition = Edition(response.url, *validators_of(response), digest, exchange.size)
+        if digest != source.body_digest:
             memory = reads.feed_memory(self.run.db, source.id)
             try:
                 read.feed = read_feed(

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from yarl import URL
 
 from aubebot.exclusions import Exclusions
+from aubebot.store import hot
 from aubebot.store.database import Database, tuples
 
 ERASED = "erased when its publisher was excluded"
@@ -44,13 +45,14 @@ def standing(db: Database, source_id: int | None) -> tuple[int, str | None]:
     """What can change under a run: a version number of the exclusions, and a source's state."""
     query = """SELECT count(*) + count(lifted_at), (SELECT state FROM sources WHERE id = %s)
                FROM exclusions"""
-    version, state = tuples(db, query, [source_id])[0]
-    return version, state
+    row = hot.run(db, query, [source_id])
+    assert row
+    return row[0], row[1]
 
 
 def hold_still(db: Database) -> None:
     """Keep new exclusions waiting until this transaction ends, so that an erasure sees its rows."""
-    db.execute("LOCK TABLE exclusions IN SHARE MODE")
+    hot.run(db, "LOCK TABLE exclusions IN SHARE MODE", None)
 
 
 def covered_items(db: Database, kind: str, target: str) -> list[int]:

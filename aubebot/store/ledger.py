@@ -2,7 +2,8 @@
 
 from psycopg.types.json import Jsonb
 
-from aubebot.store.database import Database, one
+from aubebot.store import hot
+from aubebot.store.database import Database
 from aubebot.store.hosts import Host
 
 # set_config makes this commit wait for the disk: no record, no request.
@@ -63,8 +64,9 @@ def open_request(
 ) -> int:
     """Record a request that is about to leave. A page is marked as read in the same breath."""
     values = locals() | {"headers": Jsonb(headers)}
-    request_id: int = one(db, _OPEN.format(also=_MARK_PAGE if page else ""), values)
-    return request_id
+    row = hot.run(db, _OPEN.format(also=_MARK_PAGE if page else ""), values)
+    assert row
+    return int(row[0])
 
 
 def close_request(
@@ -84,7 +86,7 @@ def close_request(
     """Complete a record, with all that counts from the end of that request."""
     values = locals() | {"headers": Jsonb(headers)}
     values |= {"paused_until": host.paused_until, "pauses": host.pauses}
-    db.execute(_CLOSE.format(also=_ALSO_ENDS.get(kind, "")), values)
+    hot.run(db, _CLOSE.format(also=_ALSO_ENDS.get(kind, "")), values)
 
 
 def note_error(db: Database, request_id: int, error: str) -> None:

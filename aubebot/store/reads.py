@@ -5,8 +5,8 @@ from typing import Any
 
 from psycopg.types.json import Jsonb
 
-from aubebot.reading.feed import Feed
-from aubebot.store.database import Database, one, tuples
+from aubebot.store import hot
+from aubebot.store.database import Database, tuples
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,55 +42,62 @@ def active_sources(db: Database) -> list[Source]:
     return [Source(*row) for row in rows]
 
 
+@dataclass(slots=True)
+class Edition:
+    """A feed as it was last received whole."""
+
+    validated_url: str
+    etag: bytes | None
+    last_modified: bytes | None
+    body_digest: bytes
+    body_bytes: int
+
+
+@dataclass(slots=True)
+class Contents:
+    """What parsing a changed feed told of its source."""
+
+    title: str | None
+    ttl_seconds: float | None
+    feed_memory: bytes
+    overflowed: bool
+    items_a_day: float | None  # None when nothing was new
+
+
+_EDITION = """, validated_url = %(validated_url)s, etag = %(etag)s, body_bytes = %(body_bytes)s,
+    last_modified = %(last_modified)s, body_digest = %(body_digest)s"""
+_CONTENTS = """, name = coalesce(name, %(title)s), ttl_seconds = %(ttl_seconds)s,
+    feed_memory = %(feed_memory)s, items_a_day = coalesce(%(items_a_day)s::float8, items_a_day),
+    last_new_at = CASE WHEN %(items_a_day)s::float8 IS NULL THEN last_new_at
+                       ELSE to_timestamp(%(now)s) END,
+    overflowed_at = CASE WHEN %(overflowed)s THEN to_timestamp(%(now)s) ELSE overflowed_at END"""
+
+
 def feed_memory(db: Database, source_id: int) -> bytes:
-    return one(db, "SELECT feed_memory FROM sources WHERE id = %s", [source_id]) or b""
+    row = hot.run(db, "SELECT feed_memory FROM sources WHERE id = %s", [source_id])
+    return bytes(row[0]) if row else b""
 
 
 def succeeded(
-    db: Database, source_id: int, outcome: str, now: float, max_age: float | None
-) -> bool:
-    """False if the source was removed while it was being read."""
-    updated = db.execute(
-        """UPDATE sources SET outcome = %s, last_tried_at = to_timestamp(%s), failures = 0,
-               misses = 0, max_age_seconds = coalesce(%s, max_age_seconds),
-               last_error = CASE WHEN state = 'closed' THEN last_error END
-           WHERE id = %s AND removed_at IS NULL""",
-        [outcome, now, max_age, source_id],
-    )
-    return updated.rowcount == 1
-
-
-def save_validators(
     db: Database,
     source_id: int,
-    url: str,
-    etag: bytes | None,
-    modified: bytes | None,
-    digest: bytes,
-    size: int,
-) -> None:
-    db.execute(
-        """UPDATE sources SET validated_url = %s, etag = %s, last_modified = %s, body_digest = %s,
-                              body_bytes = %s
-           WHERE id = %s""",
-        [url, etag, modified, digest, size, source_id],
-    )
-
-
-def save_feed_facts(db: Database, source_id: int, feed: Feed, overflow: bool) -> None:
-    db.execute(
-        """UPDATE sources SET name = coalesce(name, %s), ttl_seconds = %s, feed_memory = %s,
-               overflowed_at = CASE WHEN %s THEN last_tried_at ELSE overflowed_at END
-           WHERE id = %s""",
-        [feed.title, feed.ttl_seconds, feed.memory, overflow, source_id],
-    )
-
-
-def save_news(db: Database, source_id: int, items_a_day: float) -> None:
-    db.execute(
-        "UPDATE sources SET last_new_at = last_tried_at, items_a_day = %s WHERE id = %s",
-        [items_a_day, source_id],
-    )
+    now: float,
+    max_age: float | None,
+    edition: Edition | None,
+    contents: Contents | None,
+) -> bool:
+    """False if the source was removed while it was being read."""
+    values: dict[str, Any] = {"id": source_id, "now": now, "max_age": max_age}
+    values["outcome"] = "read" if contents else "unchanged"
+    for part in filter(None, (edition, contents)):
+        values |= {name: getattr(part, name) for name in part.__slots__}
+    query = f"""
+        UPDATE sources SET outcome = %(outcome)s, last_tried_at = to_timestamp(%(now)s),
+            failures = 0, misses = 0, max_age_seconds = coalesce(%(max_age)s, max_age_seconds),
+            last_error = CASE WHEN state = 'closed' THEN last_error END
+            {_EDITION if edition else ""} {_CONTENTS if contents else ""}
+        WHERE id = %(id)s AND removed_at IS NULL RETURNING id"""
+    return hot.run(db, query, values) is not None
 
 
 def failed(

@@ -3,6 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
+from aubebot.store import hot
 from aubebot.store.database import Database, one
 
 
@@ -16,11 +17,12 @@ class StoredFile(NamedTuple):
 
 
 def load(db: Database, url: str) -> StoredFile | None:
-    row = db.execute(
+    row = hot.run(
+        db,
         """SELECT date_part('epoch', fetched_at), text_id, body, leads_to, etag, last_modified
            FROM robots_files LEFT JOIN robots_texts ON id = text_id WHERE url = %s""",
         [url],
-    ).fetchone()
+    )
     return StoredFile(*row) if row else None
 
 
@@ -33,7 +35,8 @@ def text_id(db: Database, body: bytes) -> int:
 
 
 def save(db: Database, url: str, file: StoredFile) -> None:
-    db.execute(
+    hot.run(
+        db,
         """INSERT INTO robots_files (url, fetched_at, text_id, leads_to, etag, last_modified)
            VALUES (%s, to_timestamp(%s), %s, %s, %s, %s)
            ON CONFLICT (url) DO UPDATE SET fetched_at = excluded.fetched_at,
