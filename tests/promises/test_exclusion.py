@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.content import LONG_TEXT, article, entry, feed, pages_asked, publish
 from tests.support.web import redirect
 
@@ -49,6 +51,7 @@ def test_it_takes_effect_in_a_run_under_way(robot, site):
     assert [item.body for item in robot.items()] == [None] * 3
 
 
+@pytest.mark.policy("aubebot")
 def test_erasing_removes_the_text_and_the_pages_stay_read(robot, web, site):
     other = web.site()
     robot.add(publish(site, short=1, long=1), publish(other, long=1))

@@ -1,8 +1,11 @@
 import random
 
+import pytest
+
 from tests.support.content import LONG_TEXT, entry, feed
 
 
+@pytest.mark.policy("aubebot")
 def test_the_newest_forty_by_date_or_the_first_without_dates(robot, site):
     numbers = random.Random(40).sample(range(1, 56), 55)
     site["/dated.xml"] = feed(entry(n, text=LONG_TEXT) for n in numbers)

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.content import publish
 from tests.support.simulation import run_at
 from tests.support.web import Reply, gaps, redirect, wait_until
@@ -14,6 +16,7 @@ def test_the_gap_runs_from_end_to_start_across_ports_and_redirects(robot, web, s
     assert min(gaps(web.visits)) >= 0.3
 
 
+@pytest.mark.policy("aubebot")
 def test_the_real_figures(robot, site):
     robot.env["AUBEBOT_POLICY"] = "aubebot"
     robot.add(publish(site, short=2))

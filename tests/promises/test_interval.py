@@ -1,10 +1,13 @@
 import random
 
+import pytest
+
 from tests.support.content import feed, publish
 from tests.support.simulation import run_at
 from tests.support.web import Reply, gaps, wait_until
 
 
+@pytest.mark.policy("aubebot")
 def test_a_day_of_cron_with_jitter_skips_no_cycle_and_shortens_none(robot, web, clock):
     robot.env["AUBEBOT_POLICY"] = "aubebot"
 
@@ -24,6 +27,7 @@ def test_a_day_of_cron_with_jitter_skips_no_cycle_and_shortens_none(robot, web, 
         assert min(gaps(site.visits)) >= 1.5
 
 
+@pytest.mark.policy("aubebot")
 def test_a_publisher_can_lengthen_the_interval_to_an_hour_and_never_shorten_it(robot, site, clock):
     robot.env["AUBEBOT_POLICY"] = "aubebot"
     waits = {"/none.xml": 900, "/age.xml": 1700, "/ttl.xml": 2400, "/week.xml": 3600}

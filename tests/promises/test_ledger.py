@@ -9,12 +9,12 @@ def test_the_ledger_is_what_the_server_saw(robot, web, site):
     site["/story"] = article()
     robot.crawl()
     rows = robot.sql("SELECT * FROM requests ORDER BY id")
-    assert [row.url for row in rows] == [site.url(path) for path in site.paths]
+    assert [row.url for row in rows] == [site.url(visit.path) for visit in site.visits]
     for row, visit in zip(rows, web.visits, strict=True):
         assert (row.headers, row.bytes, row.host) == (visit.headers, visit.sent, site.host)
         assert row.finished_at > row.started_at
         assert (row.run_id, row.source_id) == (1, robot.source().id)
-    by_path = dict(zip(site.paths, rows, strict=True))
+    by_path = {visit.path: row for visit, row in zip(site.visits, rows, strict=True)}
     assert by_path["/story"].parent_id == by_path["/articles/2"].id
     assert (by_path["/articles/1"].status, by_path["/story"].status) == (None, 200)
 

@@ -7,37 +7,32 @@ from tests.support.simulation import run_at
 from tests.support.web import Reply, gaps, redirect
 
 TDMREP = "/.well-known/tdmrep.json"
+pytestmark = pytest.mark.policy("praha-x")
 
 
-@pytest.fixture
-def praha(robot):
-    robot.set_policy(extends="praha-x")
-    return robot
-
-
-def test_nothing_is_opened_or_kept_until_an_editor_asks(praha, site):
-    praha.set_policy(feed_interval_seconds=21600)
-    praha.add(publish(site, short=1, long=49))
-    praha.crawl()
-    assert {(item.text_status, item.body) for item in praha.items()} == {("unrequested", None)}
-    assert len(praha.items()) == 50
+def test_nothing_is_opened_or_kept_until_an_editor_asks(robot, site):
+    robot.set_policy(feed_interval_seconds=21600)
+    robot.add(publish(site, short=1, long=49))
+    robot.crawl()
+    assert {(item.text_status, item.body) for item in robot.items()} == {("unrequested", None)}
+    assert len(robot.items()) == 50
     for _ in range(2):
-        praha.cli("request", site.url("/articles/2"))
-        praha.crawl()
+        robot.cli("request", site.url("/articles/2"))
+        robot.crawl()
     assert site.paths == ["/robots.txt", "/feed.xml", "/robots.txt", TDMREP, "/articles/2"]
-    assert praha.statuses()[:3] == ["unrequested", "page", "unrequested"]
+    assert robot.statuses()[:3] == ["unrequested", "page", "unrequested"]
 
 
-def test_a_page_waits_for_tdmrep_json_and_is_not_asked_for_if_reserved(praha, site):
-    praha.add(publish(site, short=2))
-    praha.crawl()
-    praha.cli("request", *(item.id for item in praha.items()))
+def test_a_page_waits_for_tdmrep_json_and_is_not_asked_for_if_reserved(robot, site):
+    robot.add(publish(site, short=2))
+    robot.crawl()
+    robot.cli("request", *(item.id for item in robot.items()))
     site[TDMREP] = Reply(status=503)
-    praha.crawl()
-    assert (praha.statuses(), pages_asked(site)) == (["pending", "pending"], [])
+    robot.crawl()
+    assert (robot.statuses(), pages_asked(site)) == (["pending", "pending"], [])
     site[TDMREP] = '[{"location": "/articles/1", "tdm-reservation": 1}]'
-    praha.crawl()
-    assert (praha.statuses(), pages_asked(site)) == (["reserved", "page"], [2])
+    robot.crawl()
+    assert (robot.statuses(), pages_asked(site)) == (["reserved", "page"], [2])
 
 
 @pytest.mark.parametrize(
@@ -48,33 +43,33 @@ def test_a_page_waits_for_tdmrep_json_and_is_not_asked_for_if_reserved(praha, si
         Reply(headers={"cf-mitigated": "challenge"}),
     ],
 )
-def test_a_refused_page_closes_its_source_until_a_person_resumes_it(praha, site, no):
-    praha.add(publish(site, short=3))
-    praha.crawl()
-    praha.cli("request", *(item.id for item in praha.items()))
+def test_a_refused_page_closes_its_source_until_a_person_resumes_it(robot, site, no):
+    robot.add(publish(site, short=3))
+    robot.crawl()
+    robot.cli("request", *(item.id for item in robot.items()))
     site["/articles/1"] = no
-    praha.crawl()
-    assert (praha.source().state, site.paths[-1]) == ("closed", "/articles/1")
-    assert "/articles/1" in praha.source().last_error
+    robot.crawl()
+    assert (robot.source().state, site.paths[-1]) == ("closed", "/articles/1")
+    assert "/articles/1" in robot.source().last_error
     site.visits.clear()
-    praha.cli("sources", "add", site.url("/feed.xml"), site.url("/feed.xml/"))
-    praha.crawl()
+    robot.cli("sources", "add", site.url("/feed.xml"), site.url("/feed.xml/"))
+    robot.crawl()
     assert site.visits == []
-    praha.cli("sources", "resume", site.url("/feed.xml"))
-    praha.crawl()
+    robot.cli("sources", "resume", site.url("/feed.xml"))
+    robot.crawl()
     assert "/feed.xml" in site.paths
 
 
-def test_a_closed_feed_is_not_reached_through_another_source(praha, web, site):
+def test_a_closed_feed_is_not_reached_through_another_source(robot, web, site):
     site["/feed.xml"] = Reply(status=403)
-    praha.add(site.url("/feed.xml"))
-    praha.crawl()
+    robot.add(site.url("/feed.xml"))
+    robot.crawl()
     alias = web.site()
     alias["/feed.xml"] = redirect(site.url("/feed.xml"))
-    praha.add(alias.url("/feed.xml"))
-    praha.crawl()
+    robot.add(alias.url("/feed.xml"))
+    robot.crawl()
     assert site.paths == ["/robots.txt", "/feed.xml"]
-    assert praha.column("SELECT state FROM sources") == ["closed", "closed"]
+    assert robot.column("SELECT state FROM sources") == ["closed", "closed"]
 
 
 def test_a_day_of_cron_reads_four_times_and_a_long_crawl_delay_makes_progress(robot, web, clock):
@@ -92,6 +87,7 @@ def test_a_day_of_cron_reads_four_times_and_a_long_crawl_delay_makes_progress(ro
     assert min(gaps(slow.visits)) >= 2000
 
 
+@pytest.mark.policy("aubebot")
 def test_under_short_summary_a_request_jumps_the_backlog_but_breaks_no_promise(robot, web, site):
     robot.set_policy(pages_total=1)
     robot.add(publish(site, short=3))

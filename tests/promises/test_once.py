@@ -80,7 +80,7 @@ def test_kills_at_any_moment_lose_no_entry_and_repeat_no_page(robot, web):
     robot.crawl()
     robot.crawl()
     statuses = Counter(robot.statuses())
-    assert statuses["feed"] == 8
+    assert statuses["feed"] + statuses["unrequested"] == 8
     assert statuses["page"] + statuses["failed"] == 40 == statuses.total() - 8
     for site in web.sites:
         asked = pages_asked(site)

@@ -1,3 +1,5 @@
+import time
+
 from tests.support.content import publish
 from tests.support.web import Reply, wait_until
 
@@ -48,3 +50,17 @@ def test_a_run_that_loses_its_lock_hangs_up_and_stops(robot, web, site):
     assert (run.returncode, len(web.visits)) == (1, 1)
     assert "the database failed" in log
     assert "Traceback" not in log
+
+
+def test_a_server_that_drips_cannot_hold_the_line(robot, web, site):
+    def drip():
+        for _ in range(3000):
+            yield b" "
+            time.sleep(0.1)
+
+    robot.set_policy(request_seconds=1)
+    site["/feed.xml"] = Reply(drip())
+    robot.add(site.url("/feed.xml"), publish(web.site(), long=1))
+    robot.crawl()
+    assert robot.source().last_error == "no whole answer within 1 s"
+    assert (len(robot.items()), web.most_sockets_open) == (1, 1)

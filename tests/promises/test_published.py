@@ -1,5 +1,5 @@
 from tests.support.content import article, entry, feed
-from tests.support.web import redirect
+from tests.support.web import Reply, redirect
 
 
 def test_nothing_in_a_page_is_followed(robot, site):
@@ -22,3 +22,17 @@ def test_five_redirects_and_no_more(robot, site):
     assert robot.statuses() == ["page", "failed"]
     assert "/six/5" in site.paths
     assert "/six/6" not in site.paths
+
+
+def test_a_download_that_is_no_web_page_is_cut_short(robot, site):
+    endless = (bytes(65536) for _ in range(4096))
+    site["/feed.xml"] = feed([entry(1, link="/report")])
+    site["/report"] = Reply(endless, headers={"Content-Type": "application/pdf"})
+    robot.add(site.url("/feed.xml"))
+    robot.crawl()
+    assert (robot.statuses(), "application/pdf" in robot.items()[0].text_reason) == (
+        ["failed"],
+        True,
+    )
+    assert robot.column("SELECT bytes FROM requests WHERE kind = 'page'") == [0]
+    assert site.visits[-1].sent < 32 * 1024 * 1024

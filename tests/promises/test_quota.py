@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.content import article, pages_asked, publish
 from tests.support.simulation import run_at
 from tests.support.web import Reply, redirect
@@ -32,6 +34,7 @@ def test_with_more_sources_than_pages_each_gets_its_turn(robot, web):
     assert [pages_asked(site) for site in web.sites] == [[3]] * 4
 
 
+@pytest.mark.policy("aubebot")
 def test_the_window_slides_across_runs(robot, web, clock):
     robot.env["AUBEBOT_POLICY"] = "aubebot"
     for _ in range(14):

@@ -1,10 +1,13 @@
 from email.utils import formatdate
 
+import pytest
+
 from tests.support.content import feed, pages_asked, publish
 from tests.support.simulation import run_at
 from tests.support.web import Reply, gaps, redirect
 
 
+@pytest.mark.policy("aubebot")
 def test_a_no_is_recorded_and_not_retried(robot, site):
     robot.add(publish(site, short=4))
     for number, status in enumerate((401, 402, 403, 451), 1):
@@ -15,6 +18,7 @@ def test_a_no_is_recorded_and_not_retried(robot, site):
     assert robot.items()[3].text_reason == "HTTP 451"
 
 
+@pytest.mark.policy("aubebot")
 def test_a_pause_holds_the_whole_host_for_as_long_as_it_asks(robot, web, clock):
     robot.env["AUBEBOT_POLICY"] = "aubebot"
     start, week = clock.now(), 7 * 86400
@@ -36,6 +40,7 @@ def test_a_pause_holds_the_whole_host_for_as_long_as_it_asks(robot, web, clock):
         assert "/feed.xml" in site.paths
 
 
+@pytest.mark.policy("aubebot")
 def test_a_failing_feed_backs_off_to_six_hours_and_recovers(robot, site, clock):
     robot.env["AUBEBOT_POLICY"] = "aubebot"
     site["/feed.xml"] = lambda _: feed() if len(site.visits) > 12 else Reply(status=500)

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.content import LONG_TEXT, article, entry, feed, pages_asked, publish
 from tests.support.simulation import run_at
 from tests.support.web import Reply
@@ -35,6 +37,7 @@ def test_a_reserved_page_keeps_only_what_the_feed_said(robot, site):
     assert {item.summary for item in robot.items()} == {"A short summary."}
 
 
+@pytest.mark.policy("aubebot")
 def test_a_reserved_feed_leaves_a_short_summary_and_no_page_is_opened(robot, web, site):
     site["/feed.xml"] = feed([entry(1, text=LONG_TEXT * 2)], TDM_Reservation="1")
     by_robots = web.site()
@@ -46,6 +49,7 @@ def test_a_reserved_feed_leaves_a_short_summary_and_no_page_is_opened(robot, web
     assert pages_asked(site) == pages_asked(by_robots) == []
 
 
+@pytest.mark.policy("aubebot")
 def test_tdmrep_json_is_read_first_and_kept_for_a_day(robot, site, clock):
     robot.set_policy(tdm="site", pages_per_source=1)
     site[TDMREP] = json.dumps(

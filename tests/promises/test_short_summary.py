@@ -1,6 +1,9 @@
+import pytest
+
 from tests.support.content import entry, feed, pages_asked, publish
 
 
+@pytest.mark.policy("aubebot")
 def test_only_an_entry_under_600_visible_characters_has_its_page_opened(robot, site):
     robot.add(publish(site, short=3))
     much_markup = f'<a href="/{"x" * 700}">{"é" * 599}</a>'
@@ -14,6 +17,7 @@ def test_only_an_entry_under_600_visible_characters_has_its_page_opened(robot, s
     assert robot.items()[1].body == "é" * 600
 
 
+@pytest.mark.policy("aubebot")
 def test_a_lower_threshold_applies_to_waiting_pages_too(robot, site):
     robot.set_policy(pages_total=0)
     robot.add(publish(site, short=1))

@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
 from tests.support.content import LONG_TEXT, entry, feed, publish
 
 
+@pytest.mark.policy("aubebot")
 def test_an_export_has_the_new_items_and_a_body_only_by_name(robot, site, tmp_path):
     export = tmp_path / "new.jsonl"
     robot.add(publish(site, short=1, long=1))

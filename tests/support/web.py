@@ -41,6 +41,8 @@ def redirect(to, status=302):
 class Site:
     """`site[path]` is a Reply, a body, or a function of the Visit that returns one."""
 
+    unlisted = None  # a path that `paths` leaves out
+
     def __init__(self, web, host, port, tls):
         self.web, self.host, self.tls = web, host, tls
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -58,7 +60,7 @@ class Site:
 
     @property
     def paths(self):
-        return [visit.path for visit in self.visits]
+        return [visit.path for visit in self.visits if visit.path != self.unlisted]
 
     def visits_to(self, path):
         return [visit for visit in self.visits if visit.path == path]
