@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
+from urllib.parse import unquote
 
 from aubebot import limits, words
 from aubebot.addresses import bare, host_of, origin_of, typed
 from aubebot.policy import Policy
 from aubebot.reading.links import clean_link, page_key
 from aubebot.reading.robots import Rules
+from aubebot.reading.text import one_line
 from aubebot.store import exclusions, history, hosts, reads, robots
 from aubebot.store.database import Database
 from aubebot.timetable import due_at
@@ -53,7 +55,8 @@ def why(db: Database, policy: Policy, url: str) -> list[Account]:
     """Each source and item at `url`, else the address itself. Raises ValueError if it is none."""
     address = typed(url)
     as_published = clean_link(url if "://" in url else f"https://{url.strip()}", address) or address
-    exact = list({address, page_key(address), as_published, as_published.partition("#")[0]})
+    key = page_key(address)
+    exact = list({address, key, one_line(unquote(key)), as_published})
     # What a person types often differs from the feed's spelling in the scheme, "www." or last "/".
     near = [
         f"{scheme}://{www}{path}"
@@ -66,8 +69,10 @@ def why(db: Database, policy: Policy, url: str) -> list[Account]:
         accounts = [of_source(db, policy, id) for id in history.source_ids(db, urls)]
         accounts += [of_item(db, policy, id) for id in history.item_ids(db, urls)[-_MOST_ITEMS:]]
         if accounts:
-            return [account for account in accounts if account]
-    return [_of_address(db, policy, address, near)]
+            return list(filter(None, accounts))
+    ids = history.items_with_fragment(db, near, [one.split("/")[2] for one in near])
+    accounts = [of_item(db, policy, id) for id in ids[-_MOST_ITEMS:]]
+    return list(filter(None, accounts)) or [_of_address(db, policy, address, near)]
 
 
 def of_source(db: Database, policy: Policy, source_id: int) -> Account | None:

@@ -1,6 +1,6 @@
 """Check the record of what was done against the policy that was in force at each request.
 
-Nothing here asks the crawler: each promise has its own query, in `queries/`, over the stored rows.
+Each promise has its own query over the stored rows, in `queries/`, and none asks the middlewares.
 """
 
 from aubebot.audit.findings import Breach, Finding, audit

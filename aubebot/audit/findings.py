@@ -1,5 +1,6 @@
 """Put each promise's query to a span of the ledger."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -47,11 +48,18 @@ def audit(
 
 
 def findings(span: Span) -> list[Finding]:
-    span.values |= {"most": MOST_BREACHES_LISTED} | _robots_facts(span) | _pauses(span)
-    return [_finding(promise, span.rows(promise.name, "_summary")) for promise in PROMISES]
+    """Half of the queries run on a second connection while the robots.txt texts are being read."""
+    span.values["most"] = MOST_BREACHES_LISTED
+    with span.twin() as twin, ThreadPoolExecutor(1) as beside:
+        later = {p: beside.submit(_finding, twin, p) for p in PROMISES if not p.needs_reading}
+        span.values |= _robots_facts(span) | _pauses(span)
+        span.values["reserved_ids"] = _reserved_pages(span)
+        found = {p: _finding(span, p) for p in PROMISES if p.needs_reading}
+        return [found.get(promise) or later[promise].result() for promise in PROMISES]
 
 
-def _finding(promise: Promise, rows: list[Any]) -> Finding:
+def _finding(span: Span, promise: Promise) -> Finding:
+    rows = span.rows(promise.name, "_summary")
     totals = rows[0]
     verdict: Verdict = "kept" if promise.provable else "partly shown"
     if totals.breach_count:
@@ -82,6 +90,17 @@ def _robots_facts(span: Span) -> dict[str, list[Any]]:
     return _columns(delays, "delay_texts", "delay_seconds") | _columns(
         bans, "ban_texts", "ban_urls", "ban_lines"
     )
+
+
+def _reserved_pages(span: Span) -> list[int]:
+    """The requests for a page that its origin's tdmrep.json reserves."""
+    reserved = []
+    for file in span.rows("_tdmrep_files"):
+        from aubebot.reading.tdm import SiteRules  # slow to import, and few policies need it
+
+        reserves = SiteRules(file.body).reserves
+        reserved += [id for id, url in zip(file.ids, file.urls, strict=True) if reserves(url)]
+    return reserved
 
 
 def _pauses(span: Span) -> dict[str, list[Any]]:

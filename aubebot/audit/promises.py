@@ -12,18 +12,23 @@ class Promise:
     least_is_worst: bool = False
     cannot_show: str | None = None
     provable: bool = True  # False when the record can betray a breach but not prove it kept
+    needs_reading: bool = False  # its query takes what Python has read in robots.txt or a header
 
 
 PROMISES = (
     Promise("identity"),
-    Promise("robots", cannot_show="that the stored robots.txt is the one that was served"),
+    Promise(
+        "robots",
+        cannot_show="that the stored robots.txt is the one that was served",
+        needs_reading=True,
+    ),
     Promise(
         "one-line",
         "least time between requests {:.3f} s",
         least_is_worst=True,
         cannot_show="that each socket was closed when its request ended",
     ),
-    Promise("gap", "shortest gap {:.3f} s", least_is_worst=True),
+    Promise("gap", "shortest gap {:.3f} s", least_is_worst=True, needs_reading=True),
     Promise("published", "most redirects in a row {:.0f}"),
     Promise(
         "interval",
@@ -48,6 +53,7 @@ PROMISES = (
     Promise(
         "reservation",
         cannot_show="a reservation made in a page's own markup: pages are not kept",
+        needs_reading=True,
         provable=False,
     ),
     Promise(
@@ -55,6 +61,7 @@ PROMISES = (
         "shortest wait beyond a pause {:.1f} s",
         least_is_worst=True,
         cannot_show="that every challenge was recognised, or a failing feed's doubled interval",
+        needs_reading=True,
     ),
     Promise("exclusion", cannot_show="which entries of other feeds were dropped"),
     Promise("public-only", cannot_show="that certificates were verified"),

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from datetime import datetime, timedelta
 from importlib.resources import files
 from itertools import accumulate
 from typing import Any
 
+import psycopg
+from psycopg.pq import TransactionStatus
+from psycopg.sql import SQL
+
 from aubebot.addresses import host_of, typed
-from aubebot.store.database import Database
+from aubebot.store.database import Database, one
 
 DEFAULT_SPAN = timedelta(days=1)
+LONG_SPAN_ROWS = 10_000
 
 
 def site_names(host: str) -> list[str]:
@@ -26,6 +32,8 @@ def _sql(name: str) -> str:
 
 class Span:
     """Queries made through it see the tables of queries/_tables.sql, and `values` as parameters."""
+
+    has_own_snapshot = False  # or it is inside a caller's transaction, which no twin can join
 
     def __init__(
         self, db: Database, since: datetime | None, host: str | None, until: datetime | None
@@ -48,13 +56,39 @@ class Span:
         # Each plan depends on the span and the host, so none is worth preparing.
         return self._db.execute(_sql("_tables") + query, self.values, prepare=False).fetchall()
 
+    @contextmanager
+    def twin(self) -> Iterator["Span"]:
+        """The same span and snapshot on a connection of its own, if it is long enough to gain."""
+        other = copy(self)
+        other.values = dict(self.values)
+        is_short = self.values["last"] - self.values["first"] < LONG_SPAN_ROWS
+        if is_short or not self.has_own_snapshot:
+            yield other
+            return
+        info, snapshot = self._db.info, one(self._db, "SELECT pg_export_snapshot()")
+        options: dict[str, Any] = {"autocommit": True, "row_factory": self._db.row_factory}
+        with psycopg.connect(info.dsn, password=info.password, **options) as db, _reading(db):
+            db.execute(SQL("SET TRANSACTION SNAPSHOT {}").format(snapshot))
+            other._db = db
+            yield other
+
 
 @contextmanager
 def open_span(
     db: Database, since: datetime | None, host: str | None, until: datetime | None
 ) -> Iterator[Span]:
+    with _reading(db) as has_own_snapshot:
+        span = Span(db, since, host, until)
+        span.has_own_snapshot = has_own_snapshot
+        yield span
+
+
+@contextmanager
+def _reading(db: Database) -> Iterator[bool]:
     """One snapshot for all the queries, so that a run under way cannot confuse them."""
+    in_transaction = db.info.transaction_status != TransactionStatus.IDLE
     with db.transaction():
-        db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        if not in_transaction:
+            db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         db.execute("SET LOCAL jit = off; SET LOCAL work_mem = '64MB'")
-        yield Span(db, since, host, until)
+        yield not in_transaction

@@ -41,6 +41,18 @@ def item(db: Database, item_id: int) -> Any:
     ).fetchone()
 
 
+def items_with_fragment(db: Database, urls: Sequence[str], hosts: Sequence[str]) -> list[int]:
+    """Items that link to a part of one of `urls`. No index finds them but through their source."""
+    rows = db.execute(
+        """SELECT id FROM items
+           WHERE source_id = ANY(ARRAY(SELECT id FROM sources
+                                       WHERE split_part(url, '/', 3) = ANY(%s)))
+             AND split_part(url, '#', 1) = ANY(%s) ORDER BY id""",
+        [list(hosts), list(urls)],
+    )
+    return [id for (id,) in rows]
+
+
 def item_ids(db: Database, urls: Sequence[str]) -> list[int]:
     """The items that link to one of `urls`, or whose page is at the end of its redirects."""
     pages = [page.url for page in page_chain(db, urls)]

@@ -14,6 +14,7 @@ WITH pruning AS (
     HAVING count(*) >= 0  -- or min and max would each walk the whole primary key
 ), reach AS (
     SELECT min(runs.started_at - make_interval(secs => greatest(
+               (policy->>'host_gap_seconds')::float8,
                (policy->>'feed_interval_seconds')::float8,
                (policy->>'quota_window_seconds')::float8))) AS back_to
     FROM span, runs JOIN policies ON policies.id = policy_id

@@ -1,6 +1,6 @@
 SELECT id, finished_at, coalesce(answer_headers->>'retry-after', '') AS retry_after
 FROM (
-    SELECT id, finished_at, status, answer_headers FROM audited WHERE status IN (429, 503)
+    SELECT id, finished_at, status, answer_headers FROM context WHERE status IN (429, 503)
     UNION ALL
     SELECT id, finished_at, status, answer_headers FROM requests
     WHERE id = ANY(ARRAY(TABLE lead_in))

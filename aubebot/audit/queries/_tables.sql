@@ -1,5 +1,6 @@
 -- What every query here can select from. A promise's query gives one row for each request that it
 -- checks: the request's id, the value measured if any, and the reason if it is a breach.
+-- Where one joins its suspects back by FULL JOIN, that is to rule out a nested loop.
 WITH policy AS MATERIALIZED (
     SELECT id AS policy_id, keys.*
     FROM policies, jsonb_to_record(policy) AS keys (  -- a NULL is no cap
@@ -28,18 +29,20 @@ ledger AS NOT MATERIALIZED (
 ),
 -- The requests under audit and those that lead into them, each with its run's policy.
 context AS NOT MATERIALIZED (
-    SELECT *, id >= %(first)s AS in_span FROM ledger JOIN run USING (run_id)
+    SELECT *, id >= %(first)s AS in_span
+    FROM ledger LEFT JOIN (SELECT DISTINCT ON (run_id) * FROM run) run USING (run_id)
     WHERE id BETWEEN %(context)s AND %(last)s
       AND (%(hosts)s::text[] IS NULL OR host = ANY(%(hosts)s))
 ), audited AS NOT MATERIALIZED (
     SELECT * FROM context WHERE id >= %(first)s
 ),
--- For each host under audit, the id of its last request before the span.
+-- A pause or a Crawl-delay can reach further back than `context`: such a host's last request.
 lead_in AS NOT MATERIALIZED (
-    SELECT (SELECT id FROM requests WHERE (host, id) < (name, %(first)s) AND host >= name
+    SELECT (SELECT id FROM requests WHERE (host, id) < (name, %(context)s) AND host >= name
             ORDER BY host DESC, id DESC LIMIT 1) AS id
-    FROM (SELECT DISTINCT host AS name FROM requests WHERE id BETWEEN %(first)s AND %(last)s
-             AND (%(hosts)s::text[] IS NULL OR host = ANY(%(hosts)s))) names
+    FROM hosts
+    WHERE CASE WHEN %(hosts)s::text[] IS NOT NULL THEN name = ANY(%(hosts)s)
+               ELSE paused_until IS NOT NULL OR crawl_delays <> '{}' END
 ),
 -- Each page request with the items that point to its page, by way of the stored redirects.
 page_item AS NOT MATERIALIZED (
@@ -49,10 +52,18 @@ page_item AS NOT MATERIALIZED (
                <= started_at AS has_its_items
     FROM audited page LEFT JOIN LATERAL (
         WITH RECURSIVE chain (url) AS (
-            SELECT page.url UNION SELECT leads_to FROM pages JOIN chain USING (url))
-        SELECT count(*) AS items, min(feed_chars) AS feed_chars,
-               bool_or(requested_at IS NOT NULL) AS requested
-        FROM chain JOIN items ON items.page_url = chain.url
+            SELECT page.url
+            UNION SELECT (SELECT leads_to FROM pages WHERE url = chain.url) FROM chain)
+        SELECT count(*) AS items, bool_or(requested_at IS NOT NULL) AS requested,
+               -- A feed can give the whole text later on. The item keeps its page, but not the
+               -- length that opened it.
+               min(CASE WHEN page_url IS NULL OR text_status NOT IN ('feed', 'reserved')
+                        THEN feed_chars ELSE 0 END) AS feed_chars
+        FROM (SELECT feed_chars, requested_at, page_url, text_status
+              FROM chain, LATERAL (SELECT * FROM items WHERE page_url = chain.url OFFSET 0) found
+              UNION ALL
+              SELECT feed_chars, requested_at, page_url, text_status FROM items
+              WHERE url = page.url AND page_url IS NULL) pointing
     ) item ON true
     WHERE kind = 'page' AND parent_id IS NULL
 ),

@@ -34,4 +34,4 @@ WITH domain AS (  -- each host with the domains that it is in
 SELECT id, NULL AS value,
        'it had been excluded since '
            || to_char(added_at AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI:SS "UTC"') AS breach
-FROM audited LEFT JOIN found USING (id)
+FROM audited FULL JOIN found USING (id)

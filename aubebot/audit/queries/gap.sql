@@ -3,7 +3,7 @@ WITH paired AS (
            -- robots.txt itself waits for the Crawl-delay that it last named.
            coalesce(robots_id, lag(robots_id) OVER w) AS robots_id
     FROM (
-        SELECT id, run_id, kind, host, began, ended, robots_id FROM audited
+        SELECT id, run_id, kind, host, began, ended, robots_id FROM context
         UNION ALL
         SELECT id, run_id, kind, host, began, ended, robots_id FROM ledger
         WHERE id = ANY(ARRAY(TABLE lead_in))

@@ -9,6 +9,9 @@ WITH RECURSIVE chain AS (
       AND (parent.kind <> 'robots' OR parent.source_id IS NOT DISTINCT FROM chain.source_id)
 ), hop AS (
     SELECT id, max(hops) AS hops FROM chain GROUP BY id
+), unlisted AS (
+    SELECT id FROM page_item
+    WHERE CASE WHEN items = 0 THEN has_its_items AND spider <> 'capture' END
 )
 SELECT request.id, coalesce(hops, 0) AS value,
        CASE WHEN kind <> ALL(CASE spider WHEN 'feeds' THEN '{robots,tdmrep,feed,page}'
@@ -35,9 +38,7 @@ SELECT request.id, coalesce(hops, 0) AS value,
              AND request.url NOT IN (SELECT leads_to FROM robots_files WHERE leads_to IS NOT NULL)
             THEN 'it is not the address of a ' || kind || ' file'
        END AS breach
-FROM audited request
-LEFT JOIN hop USING (id)
-LEFT JOIN (SELECT id FROM page_item WHERE items = 0 AND has_its_items OFFSET 0) unlisted
-    USING (id)
+FROM (SELECT * FROM audited WHERE spider IS DISTINCT FROM 'capture') request
+FULL JOIN hop ON hop.id = request.id
+FULL JOIN unlisted ON unlisted.id = request.id
 LEFT JOIN sources ON sources.id = source_id
-WHERE spider <> 'capture'

@@ -55,5 +55,5 @@ WITH refused AS MATERIALIZED (
       AND request.source_id IS NOT DISTINCT FROM refused.source_id
 )
 SELECT id, value, breach FROM audited
-LEFT JOIN (SELECT id, min(beyond) AS value, min(breach) AS breach FROM suspect GROUP BY id) found
+FULL JOIN (SELECT id, min(beyond) AS value, min(breach) AS breach FROM suspect GROUP BY id) found
     USING (id)

@@ -2,12 +2,13 @@
 SELECT id, NULL AS value, coalesce(
        (SELECT 'the page was reserved, yet item ' || min(items.id) || ' holds its text'
         FROM items LEFT JOIN pages ON pages.url = page_url
-        WHERE page_url IN (page.url, page_asked(page.url)) AND body IS NOT NULL
+        WHERE page_url = page_asked(page.url) AND body IS NOT NULL
           AND (text_status = 'reserved' OR (text_status = 'page' AND (
               state = 'reserved' OR (page.status < 300 AND error IS NULL AND (
                   answer_headers->>'x-robots-tag' ~* '^([^:]*[ ,])?noai([ ,]|$)'
                   OR answer_headers->>'content-signal' ~* '\mai-input *= *no\M')))))),
-       CASE WHEN tdm = 'site' AND NOT EXISTS (
+       CASE WHEN id = ANY(%(reserved_ids)s::bigint[]) THEN 'tdmrep.json reserves the page'
+            WHEN tdm = 'site' AND NOT EXISTS (
                      SELECT FROM ledger file
                      WHERE file.host = page.host AND file.id < page.id
                        AND file.url = page.origin || '/.well-known/tdmrep.json'

@@ -1,13 +1,13 @@
 WITH RECURSIVE file AS MATERIALIZED (
-    SELECT id, run_id, url, parent_id,
-           status IS NULL OR status >= 500 OR refusal IS NOT NULL AS failed
+    SELECT id, run_id, url, status IS NULL OR status >= 500 OR refusal IS NOT NULL AS failed
     FROM context WHERE kind = 'robots'
-), unusable AS (  -- a failure, and the redirects that led to it
-    SELECT id, parent_id FROM file WHERE failed
+), failure AS (  -- a failure, and the redirects that led to it
+    SELECT id FROM file WHERE failed
     UNION
-    SELECT file.id, file.parent_id FROM file JOIN unusable ON unusable.parent_id = file.id
+    SELECT (SELECT parent_id FROM requests WHERE id = failure.id) FROM failure
 ), fetched AS (
-    SELECT run_id, url, min(id) AS id FROM file GROUP BY 1, 2
+    SELECT run_id, url, min(id) AS id, bool_or(failure.id IS NOT NULL) AS unusable
+    FROM file FULL JOIN failure USING (id) GROUP BY 1, 2
 ), ban AS (
     SELECT * FROM unnest(%(ban_texts)s::int[], %(ban_urls)s::text[], %(ban_lines)s::text[])
         AS ban (robots_id, url, line)
@@ -21,7 +21,7 @@ SELECT request.id, NULL AS value,
             WHEN request.robots_id IS NULL THEN 'sent with no robots.txt on record'
             WHEN line IS NOT NULL THEN 'robots.txt forbids it: ' || line
             WHEN fetched.id < request.id
-            THEN CASE WHEN fetched.id IN (SELECT id FROM unusable)
+            THEN CASE WHEN unusable
                       THEN 'sent although robots.txt could not be read in this run' END
             WHEN pruned THEN NULL
             -- Only a Crawl-delay too long for a run lets robots.txt be kept. Any origin of the
