@@ -15,6 +15,8 @@ def as_utf8(body: bytes, content_type: str, url: str) -> bytes:
     body = body.removeprefix(mark or b"")
     if name not in (None, "utf-8"):
         return encoding.to_unicode(body, str(name)).encode()
+    if body.isascii():
+        return encoding.to_unicode(body, "iso-2022-jp").encode() if b"\x1b$B" in body else body
     try:
         body.decode()  # no other encoding is valid UTF-8 by accident, whatever the labels say
         return body

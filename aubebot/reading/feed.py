@@ -4,22 +4,21 @@ import hashlib
 import math
 import re
 import struct
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, Protocol
 from urllib.parse import urljoin
 
-from lxml import etree
-
 from aubebot import limits
-from aubebot.reading import feed_limits
 from aubebot.reading.charset import as_utf8
 from aubebot.reading.dates import read_date
 from aubebot.reading.drafts import Document, Draft, NotAFeed, check_limit
 from aubebot.reading.json_feed import read_json
 from aubebot.reading.language import detect_language, language_code
 from aubebot.reading.links import clean_link
+from aubebot.reading.no_feed import what_came_instead
 from aubebot.reading.text import headline, one_line, visible_text
 from aubebot.reading.xml_feed import read_xml
 
@@ -28,8 +27,7 @@ __all__ = ["Entry", "Feed", "NotAFeed", "mark_of", "read_feed"]
 # A date this far ahead is today's news in the wrong time zone.
 _CLOCK_SLACK_SECONDS = 12 * 3600
 _MADE_UP_TITLE_CHARS = 100
-_JSON_START = re.compile(rb"\s*[{\[]")
-_FEED_TYPE = re.compile(r"(?i)(rss|atom|rdf)\+xml|feed\+json")
+_JSON_START = re.compile(rb"\s*(\{|\[\s*[^A-Za-z])")
 # For each entry of the last read: the hash of its source, its date, and its mark if it was taken.
 _RECORD = struct.Struct("<8sd8s")
 _NOT_TAKEN = bytes(8)
@@ -106,30 +104,23 @@ def read_feed(
 
 
 def _open(body: bytes, url: str, content_type: str) -> Document:
-    body = as_utf8(body, content_type, url)
+    body = as_utf8(_unpacked(body), content_type, url)
     document = read_json(body) if _JSON_START.match(body) else read_xml(body)
     if document is None:
-        raise NotAFeed(_what_came_instead(body, url))
-    check_limit(len(document.entries), feed_limits.ENTRIES, "entries")
+        raise NotAFeed(what_came_instead(body, url))
     return document
 
 
-def _what_came_instead(body: bytes, url: str) -> str:
-    if not body or body.isspace():
-        return "the answer is empty, not a feed"
-    start = body[: limits.ERROR_PAGE_BYTES]
-    page = etree.fromstring(start, etree.HTMLParser(encoding="utf-8"))
-    if page is None or not re.search(rb"(?i)<(!doctype html|html|head|body|link)\b", start):
-        return "the answer is not a feed"
-    bases = (clean_link(base.get("href", ""), url) for base in page.iter("base"))
-    base = next(bases, None) or url
-    for link in page.iter("link"):
-        is_feed = "alternate" in link.get("rel", "").lower() and _FEED_TYPE.search(
-            link.get("type", "")
-        )
-        if is_feed and (address := clean_link(link.get("href", ""), base)):
-            return f"the answer is an HTML page, not a feed; it advertises a feed at {address}"
-    return "the answer is an HTML page, not a feed"
+def _unpacked(body: bytes) -> bytes:
+    """A feed.xml.gz, or a server that compresses without saying so."""
+    if not body.startswith(b"\x1f\x8b"):
+        return body
+    try:
+        body = zlib.decompressobj(wbits=31).decompress(body, limits.FEED_BYTES + 1)
+    except zlib.error:
+        raise NotAFeed("the answer is a damaged gzip file") from None
+    check_limit(len(body), limits.FEED_BYTES, "bytes after decompression")
+    return body
 
 
 def _list(document: Document, memory: bytes) -> dict[bytes, _Listed]:

@@ -5,6 +5,7 @@ from aubebot.limits import MIB
 ENTRIES = 50_000
 ENTRY_BYTES = 8 * MIB
 ENTRY_TAGS = 200_000
+HTML_DEPTH = 2_000
 MARKS = 2_000_000  # tags of an XML feed, or brackets and commas of a JSON one
 ENTITIES = 1_000
 ENTITY_GROWTH_BYTES = 1 * MIB

@@ -79,7 +79,9 @@ class _Matcher:
     def new_entries(self) -> list[int]:
         """Those without an item, less those that the feed lists twice."""
         titles = defaultdict(set)
-        for one in (*self.standing, *self.entries):
+        taken = set(self.pairs.values())
+        gone = (item for position, item in enumerate(self.items) if position not in taken)
+        for one in (*gone, *self.standing, *self.entries):
             titles[one.url].add(one.title)
 
         def likenesses(one: Facts) -> set[Hashable]:

@@ -28,6 +28,7 @@ def read_json(body: bytes) -> Document:
         return _notice_board(boards)
     if isinstance(top, dict) and isinstance(top.get("items"), list):
         items = _objects(top["items"])
+        check_limit(len(items), feed_limits.ENTRIES, "entries")
         is_declared = "jsonfeed.org" in _string(top, "version")
         if is_declared or any("content_html" in item or "content_text" in item for item in items):
             title = Text(_string(top, "title"), True)
@@ -57,11 +58,9 @@ def _is_board(board: _Object) -> bool:
 
 
 def _notice_board(boards: list[_Object]) -> Document:
-    notices = [
-        _notice(notice, _string(board, "stránka"))
-        for board in boards
-        for notice in _objects(board.get("informace"))
-    ]
+    listed = [(one, board) for board in boards for one in _objects(board.get("informace"))]
+    check_limit(len(listed), feed_limits.ENTRIES, "entries")
+    notices = [_notice(notice, _string(board, "stránka")) for notice, board in listed]
     names = (
         _czech(owner, "název") for owner in [boards[0], *_objects(boards[0].get("provozovatel"))]
     )

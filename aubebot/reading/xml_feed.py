@@ -98,9 +98,10 @@ class _Reader:
 
     def draft(self, piece: bytes) -> Draft:
         entry, ill_formed = xml_repair.parse(piece)
-        self._loose_bytes += len(ill_formed or b"")
-        if ill_formed and self._loose_bytes <= feed_limits.LOOSE_BYTES:
-            entry = _read_loosely(ill_formed, entry)
+        if ill_formed:
+            self._loose_bytes += max(len(ill_formed), 1024)  # a call costs as much as a kilobyte
+            if self._loose_bytes <= feed_limits.LOOSE_BYTES:
+                entry = _read_loosely(ill_formed, entry)
         if entry is None:
             entry = etree.Element("item")
         fields = self.fields(entry)
@@ -178,9 +179,10 @@ def _texts(fields: _Fields, names: tuple[str, ...], plain_by_default: bool) -> l
                 continue  # an image or a file, in base64
             text = Text(field.text or "", "html" not in kind)
             if len(field):
-                inner = (etree.tostring(child, encoding="unicode") for child in field)
+                markup = etree.tostring(field, encoding="unicode", with_tail=False)
+                inner = markup[markup.index("<", 1) : markup.rindex("<")]
                 lead = escape(text.value, quote=False) if "xhtml" in kind else text.value
-                text = Text(lead + _TAG_PREFIX.sub(r"\1", "".join(inner)))
+                text = Text(lead + _TAG_PREFIX.sub(r"\1", inner))
             if text.value and not text.value.isspace():
                 texts.append(text)
     return texts

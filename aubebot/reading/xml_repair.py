@@ -6,8 +6,8 @@ from html import escape
 from lxml import etree
 
 from aubebot.reading import feed_limits
-from aubebot.reading.drafts import check_limit
-from aubebot.reading.text import check_depth, unescaped
+from aubebot.reading.drafts import NotAFeed, check_limit
+from aubebot.reading.text import unescaped
 
 # Recovery also lets a prefix pass that was declared outside the piece, or nowhere.
 _PARSER = etree.XMLParser(
@@ -41,7 +41,8 @@ def parse(piece: bytes) -> tuple[etree._Element | None, bytes | None]:
     if not is_sound:
         piece = _mended(piece.decode(errors="replace")).encode()
         element, is_sound = _attempt(piece)
-        check_depth(_PARSER)
+        if any("Excessive depth" in error.message for error in _PARSER.error_log):
+            raise NotAFeed("the feed is past a limit: its elements are nested too deeply")
     return element, None if is_sound else piece
 
 

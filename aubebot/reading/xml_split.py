@@ -47,7 +47,7 @@ def split(xml: bytes) -> Parts | None:
     for tag in _tags(xml):
         if tag.name in _ENTRIES:
             marks.append(tag)
-            check_limit(len(marks) // 2, feed_limits.ENTRIES, "entries")
+            check_limit((len(marks) + 1) // 2, feed_limits.ENTRIES, "entries")
             end = None
         elif tag.closes and tag.name in enders:
             end = tag.end

@@ -109,6 +109,9 @@ def _correct(db: Database, edits: Sequence[tuple[int, Row]], now: datetime) -> N
     with db.cursor() as cursor:
         cursor.executemany(
             f"""UPDATE items SET guid = %(guid)s, url = %(url)s, title = %(title)s,
+                    page_url = CASE WHEN text_status = 'unrequested' AND NOT EXISTS (
+                                        SELECT FROM pages WHERE pages.url = items.page_url)
+                                    THEN coalesce(%(page_url)s, page_url) ELSE page_url END,
                     summary = %(summary)s, announced_at = %(announced_at)s::timestamptz,
                     published_at = CASE WHEN %(announced_at)s::timestamptz IS NULL
                                         THEN %(published_at)s::timestamptz ELSE collected_at END
@@ -119,7 +122,7 @@ def _correct(db: Database, edits: Sequence[tuple[int, Row]], now: datetime) -> N
             values,
         )
         cursor.executemany(
-            f"""UPDATE items SET body = %(body)s, feed_chars = %(feed_chars)s, page_url = NULL,
+            f"""UPDATE items SET body = %(body)s, feed_chars = %(feed_chars)s,
                     text_status = %(text_status)s, text_reason = %(text_reason)s
                 WHERE {editable} AND text_status NOT IN ('page', 'paywalled', 'reserved')
                   AND (body, text_status) IS DISTINCT FROM (%(body)s, %(text_status)s)""",
