@@ -13,6 +13,7 @@ Row = NDArray[np.float32]
 SAME_ARTICLE = 1e6  # outweighs any average
 _FADING_SECONDS = 3 * 86400
 _LEAD_SHARE = 0.75
+_LEAD_DOUBT = 0.25
 _MEANING_SHARE = 0.4
 _ACROSS_LANGUAGES = 0.08
 _UNSEEN_ITEMS = 30  # added to the count, so that three items on one subject do not make it common
@@ -46,7 +47,7 @@ def rows(items: Sequence[Traits], first: int) -> Iterator[Row]:
         row = _doubted(cosines, doubt)
         if has_lead[place]:  # summaries, where there are two, confirm or deny
             both = (1 - _LEAD_SHARE) * cosines + _LEAD_SHARE * leads.cosines(place)
-            row = np.where(has_lead, _doubted(both, 0.4 * doubt), row)
+            row = np.where(has_lead, _doubted(both, _LEAD_DOUBT * doubt), row)
         if (meaning := next(meanings, None)) is not None and has_meaning[place]:
             foreign = np.float32(_ACROSS_LANGUAGES) * (languages != languages[place])
             blend = (1 - _MEANING_SHARE) * row + _MEANING_SHARE * _doubted(meaning, doubt) + foreign

@@ -9,7 +9,7 @@ from aubebot.newsroom import likeness
 from aubebot.newsroom.traits import Traits
 
 _JOIN_AT = 0.16
-_JOIN_AT_WITH_MEANING = 0.27
+_JOIN_AT_WITH_MEANING = 0.265
 # An existing story is judged by its mean and, for this share, by its closest item.
 _CLOSEST_SHARE = 0.25
 _STORY_HANDICAP = 0.04

@@ -35,6 +35,12 @@ def ungrouped(db: Database, after: int, count: int) -> list[Any]:
     ).fetchall()
 
 
+def before_newest_ungrouped(db: Database, count: int) -> int:
+    """The id after which `count` items have no story, or 0 when there are no more than that."""
+    query = "SELECT id FROM items WHERE story_id IS NULL ORDER BY id DESC OFFSET %s LIMIT 1"
+    return int(one(db, query, [count]) or 0)
+
+
 def new_ids(db: Database, count: int) -> list[int]:
     query = "SELECT nextval('stories_id_seq') FROM generate_series(1, %s)"
     return [story_id for (story_id,) in tuples(db, query, [count])]

@@ -9,7 +9,7 @@ from psycopg.rows import tuple_row
 from aubebot.store.database import Database
 
 
-def since(db: Database, start: datetime, model: str | None) -> list[Any]:
+def between(db: Database, start: datetime, end: datetime, model: str | None) -> list[Any]:
     """Rows of `newsroom.traits.Traits`, with the story that each item is in now."""
     cursor = db.cursor(binary=True, row_factory=tuple_row)
     return cursor.execute(
@@ -19,8 +19,8 @@ def since(db: Database, start: datetime, model: str | None) -> list[Any]:
                SELECT story_id, source_id, language, collected_at,
                       date_part('epoch', least(published_at, collected_at)) AS moment
                FROM items WHERE id = item_id LIMIT 1) item  -- LIMIT: never a scan of the archive
-           WHERE story_id IS NOT NULL AND collected_at >= %s ORDER BY item_id""",
-        [model, start],
+           WHERE story_id IS NOT NULL AND collected_at BETWEEN %s AND %s ORDER BY item_id""",
+        [model, start, end],
     ).fetchall()
 
 
@@ -29,8 +29,9 @@ def save(db: Database, traits: Iterable[Any], model: str | None, keep: int) -> N
     with db.transaction(), db.cursor() as cursor:
         cursor.execute(
             """DELETE FROM story_traits WHERE item_id = ANY(%s::bigint[]) OR item_id <= (
-                   SELECT item_id FROM story_traits ORDER BY item_id DESC OFFSET %s LIMIT 1)""",
-            [[row[0] for row in rows], max(0, keep - len(rows))],
+                   SELECT item_id FROM story_traits WHERE item_id < %s
+                   ORDER BY item_id DESC OFFSET %s LIMIT 1)""",
+            [[row[0] for row in rows], rows[0][0], max(0, keep - len(rows))],
         )
         columns = "item_id, link, headline, lead, model, meaning"
         with cursor.copy(f"COPY story_traits ({columns}) FROM STDIN") as copy:
