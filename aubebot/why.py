@@ -131,7 +131,7 @@ def of_item(db: Database, policy: Policy, item_id: int) -> Account | None:
     if not (item := history.item(db, item_id)):
         return None
     source = history.source(db, item.source_id)
-    first = [page_key(item.url)] if item.url else []
+    first = [page_key(url) for url in (item.page_url, item.url) if url]
     pages = history.page_chain(db, first)
     asked = history.page_requests(db, first + [page.address or page.url for page in pages])
     seen = f"first seen in source {source.id}, {source.url}"
@@ -147,7 +147,7 @@ def of_item(db: Database, policy: Policy, item_id: int) -> Account | None:
         when = "requested before the ledger begins" if was_asked else "never requested"
         facts.append(f"its page was {when}")
     if item.url and item.text_status in ("pending", "unrequested", "disallowed", "expired"):
-        facts += _rules_now(db, policy, item.page_url or first[0])
+        facts += _rules_now(db, policy, first[0])
     verdict = ": ".join(filter(None, (_VERDICTS[item.text_status], item.text_reason))) + "."
     story = _in_order(events, facts)
     return Account("article", item.id, item.url, item.title, item.text_status, verdict, story)

@@ -1,7 +1,8 @@
 """The audit's own reading of robots.txt, so that a fault in the crawler's cannot hide itself.
 
 It knows RFC 9309 and no more. A file with a line that the RFC gives no meaning to is left to the
-crawler's reader, which guesses what the owner meant.
+crawler's reader, which guesses what the owner meant. So is a ban that may turn on an escaped
+punctuation mark, where readers differ.
 """
 
 import re
@@ -11,6 +12,7 @@ from urllib.parse import quote
 
 _GARBLED_FIELD = re.compile(r"agent|l[oa]w|delay|<br|\x00")
 _PLAIN_SECONDS = re.compile(r"[0-9]{1,7}(\.[0-9]+)?")
+_ESCAPED_ASCII = re.compile(r"%(?![89A-F][0-9A-F])")
 _TO_SPELL = re.compile(r"%[0-9A-Fa-f]{2}|[^!-~]")
 
 
@@ -26,11 +28,15 @@ class _Garbled(Exception):
 
 def read_robots(body: bytes, token: str) -> Reading:
     try:
-        return _Strict(body, token.lower())
+        return _Strict(body, token)
     except (_Garbled, UnicodeError):
-        from aubebot.reading.robots import Rules
+        return _crawlers_reading(body, token)
 
-        return Rules(body, token)
+
+def _crawlers_reading(body: bytes, token: str) -> Reading:
+    from aubebot.reading.robots import Rules  # slow to import, and seldom needed
+
+    return Rules(body, token)
 
 
 def binding_lines(body: bytes, token: str) -> list[str]:
@@ -44,9 +50,10 @@ def binding_lines(body: bytes, token: str) -> list[str]:
 
 class _Strict:
     def __init__(self, body: bytes, token: str) -> None:
+        self._file = body, token
         self.crawl_delay = 0.0
         self._rules: list[tuple[str, bool, int]] = []
-        for number, field, value in _group(body, token):
+        for number, field, value in _group(body, token.lower()):
             if field == "crawl-delay":
                 if not _PLAIN_SECONDS.fullmatch(value):
                     raise _Garbled
@@ -65,7 +72,11 @@ class _Strict:
         if not matches or path == "/robots.txt":
             return None
         _, allows, number, pattern = max(matches)
-        return None if allows else f'line {number}, "Disallow: {pattern[:200]}"'
+        if allows:
+            return None
+        if any(map(_ESCAPED_ASCII.search, (path, *(rule[0] for rule in self._rules)))):
+            return _crawlers_reading(*self._file).forbids(url)
+        return f'line {number}, "Disallow: {pattern[:200]}"'
 
 
 def _group(body: bytes, token: str) -> list[tuple[int, str, str]]:

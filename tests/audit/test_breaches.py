@@ -101,6 +101,7 @@ PLANTS = [
     ("published", PAGE, "no feed published", [path("/other")]),
     ("published", FEED, "not the address of its source", [path("/guess.xml")]),
     ("published", HOP, "no redirect", [change("parent_id = 1")]),
+    ("published", HOP, "another host", [change("host = 'other.example'")]),
     ("published", PAGE, "kind icon", [change("kind = 'icon'")]),
     (
         "published",

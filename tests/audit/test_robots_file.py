@@ -31,7 +31,7 @@ def test_the_report_quotes_only_the_lines_that_bind_the_robot():
     assert binding_lines(text, "AubeBot") == ["line 4: Disallow: /a"]
 
 
-PIECES = ["a", "b", "/", "?", "=", ".", "é", "%C3%A9", "%2F", "%61", "~", "%7E", ";", ","]
+PIECES = ["a", "b", "/", "?", "=", ".", "é", "%C3%A9", "%2F", "%61", "~", "%7E", ";", "%3F"]
 paths = st.lists(st.sampled_from(PIECES), max_size=3).map(lambda parts: "/" + "".join(parts))
 patterns = st.lists(st.sampled_from([*PIECES, "*", "*", "$"]), max_size=3).map("".join)
 lines = st.one_of(

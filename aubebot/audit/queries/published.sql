@@ -19,10 +19,15 @@ SELECT request.id, coalesce(hops, 0) AS value,
             THEN 'the spider ' || spider || ' makes no request of the kind ' || kind
             WHEN hops > 5 THEN 'redirect number ' || hops || ' in a row'
             WHEN hops IS NOT NULL
-            THEN (SELECT 'the request before it gave no redirect' FROM requests
-                  WHERE id = request.parent_id
-                    AND (status IN (301, 302, 303, 307, 308) AND answer_headers ? 'location')
-                        IS NOT TRUE)
+            THEN (SELECT CASE WHEN (status IN (301, 302, 303, 307, 308) AND location <> '')
+                                   IS NOT TRUE
+                              THEN 'the request before it gave no redirect'
+                              WHEN request.host <> CASE WHEN location ~ '^/[a-zA-Z0-9]' THEN host
+                                   ELSE substring(location FROM
+                                       '^https?://([a-z0-9.-]*[a-z0-9])(?::[0-9]+)?(?:/|$)') END
+                              THEN 'the redirect led to another host' END
+                  FROM requests, LATERAL (SELECT answer_headers->>'location' AS location) answer
+                  WHERE id = request.parent_id)
             WHEN kind = 'feed'
             THEN CASE WHEN request.url <> sources.url
                        AND split_part(request.url, '://', 2) NOT IN (

@@ -5,7 +5,7 @@ WITH page AS MATERIALIZED (
     FROM context WHERE kind = 'page' AND parent_id IS NULL
 ), counted AS (
     SELECT counts.*
-    FROM (SELECT DISTINCT seconds AS span FROM page) windows, LATERAL (
+    FROM (SELECT DISTINCT seconds AS span FROM page WHERE seconds > 0) windows, LATERAL (
         SELECT *, greatest(
                    count(*) OVER (ORDER BY began RANGE make_interval(secs => span) PRECEDING),
                    count(*) OVER (PARTITION BY run_id ORDER BY id)) AS in_all,
