@@ -17,13 +17,15 @@ def row_for(entry: Entry, read: FeedRead, policy: Policy) -> Row:
     page = page_key(entry.url) if entry.url else None
     body = reason = None
     if policy.read_pages == "short-summary" and chars >= policy.short_summary_chars:
-        reason = read.reserves(page) if read.reserves else None
+        reason = read.errand.reserves(page) if read.errand.reserves else None
         status, body = ("reserved", None) if reason else ("feed", entry.text)
         page = None
-    elif reason := _why_no_page(page, read.url):
-        status, page = "failed", None
     else:
-        status = "pending" if policy.read_pages == "short-summary" else "unrequested"
+        if reason := _why_no_page(page, read.url):
+            page = None
+        status = (
+            "unrequested" if policy.read_pages == "on-request" else "pending" if page else "failed"
+        )
     return Row(
         guid=entry.guid,
         url=entry.url,
@@ -39,11 +41,15 @@ def row_for(entry: Entry, read: FeedRead, policy: Policy) -> Row:
     )
 
 
+def is_image(url: str) -> bool:
+    return bool(_IMAGE.match(url))
+
+
 def _why_no_page(page: str | None, feed_url: str) -> str | None:
     if page is None:
         return "the entry has no usable web address"
     if page == page_key(feed_url):
         return "the entry links to the feed itself"
-    if _IMAGE.match(page):
+    if is_image(page):
         return "the link leads to an image, and the robot fetches none"
     return None

@@ -3,11 +3,9 @@
 None has a repr, so that no log can show a publisher's text.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-from aubebot.line.errand import Errand, Exchange, Stop
+from aubebot.line.errand import Errand, Stop
 from aubebot.reading.article import Article
 from aubebot.reading.feed import Feed
 from aubebot.store.reads import Edition, Source
@@ -16,21 +14,19 @@ from aubebot.store.reads import Edition, Source
 @dataclass(repr=False)
 class FeedRead:
     source: Source
+    errand: Errand
     url: str  # the address that answered
-    exchange: Exchange
     moved_to: str | None
     max_age: float | None
     edition: Edition | None = None  # None after a 304
     feed: Feed | None = None  # None when it is unchanged
-    reserves: Callable[[str | None], str | None] | None = None
 
 
 @dataclass(repr=False)
 class FeedStopped:
     source: Source
+    errand: Errand
     stop: Stop
-    exchange: Exchange | None  # None when the last request of this read was not sent
-    resume: dict[str, Any] | None = None  # set when redirects had been followed
 
 
 @dataclass(repr=False)

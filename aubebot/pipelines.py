@@ -46,7 +46,7 @@ class Store(Component):
         except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded) as error:
             stop = Stop("failed", f"PostgreSQL refused what was read: {explain(error)}")
             if isinstance(item, FeedRead | FeedStopped):
-                return self._store(FeedStopped(item.source, stop, item.exchange))
+                return self._store(FeedStopped(item.source, item.errand, stop))
             return self._store(PageStopped(item.errand, stop))
 
     def _store(self, item: Fetched) -> int:
@@ -109,13 +109,11 @@ class Store(Component):
     def _feed_stopped(self, stopped: FeedStopped) -> None:
         db, source, stop, now = self.run.db, stopped.source, stopped.stop, self.run.now()
         if stop.outcome == "postponed":
-            if stopped.resume:
-                reads.save_resume(db, source.id, stopped.resume)
             self.run.count("feeds/postponed")
             return
-        exchange = stopped.exchange
+        exchange = stopped.errand.exchange
         reads.failed(
-            db, source.id, stop.outcome, stop.reason, now, bool(exchange or stopped.resume)
+            db, source.id, stop.outcome, stop.reason, now, bool(exchange or stopped.errand.hops)
         )
         if exchange:
             ledger.note_error(db, exchange.ledger_id, stop.reason)

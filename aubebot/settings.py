@@ -30,5 +30,6 @@ LOG_VERSIONS: list[str] = []
 LOG_LEVELS = {"scrapy": "WARNING", "asyncio": "WARNING"} | dict.fromkeys(
     ("charset_normalizer", "courlan", "htmldate", "protego", "psycopg", "trafilatura"), "CRITICAL"
 )
+LOG_LEVELS["scrapy.core.scraper"] = "CRITICAL"  # `Run.halt` reports its errors
 STATS_DUMP = False
 WARN_ON_GENERATOR_RETURN_VALUE = False

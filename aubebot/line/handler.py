@@ -52,6 +52,8 @@ class OneSocketHandler(BaseDownloadHandler):
         except h11.RemoteProtocolError:
             broken = "the answer was cut short" if exchange.status else "no valid HTTP answer"
             raise Stop("failed", broken, transient=True) from None
+        except (h11.LocalProtocolError, ValueError):
+            raise Stop("failed", "the address or a header cannot be sent as it is") from None
         assert exchange.status
         if errand.keep_raw:
             exchange.raw_body = body

@@ -14,6 +14,7 @@ from twisted.python.failure import Failure
 from aubebot import limits, pipelines, timetable
 from aubebot.addresses import host_of, origin_of
 from aubebot.errors import AubeBotError
+from aubebot.intake import is_image
 from aubebot.items import FeedRead, FeedStopped, Fetched, PageMoved, PageRead, PageStopped
 from aubebot.line.errand import Errand, Stop, Turn, content_type, errand_of, header, stop_of
 from aubebot.line.redirects import PERMANENT, REDIRECTS, next_hop
@@ -125,25 +126,27 @@ class FeedsSpider(base.PoliteSpider):
         try:
             if response.status in REDIRECTS:
                 url, hop = next_hop(response)
-                moves = response.status in PERMANENT and response.url == home
-                return [self._feed_request(url, hop, source, url if moves else home)]
+                if response.status in PERMANENT and response.url == home:
+                    home = url
+                resume = {"url": url, "home": home, "hops": hop.hops, "parent_id": hop.parent_id}
+                reads.save_resume(self.run.db, source.id, resume)
+                return [self._feed_request(url, hop, source, home)]
             await self.run.let_next_request_leave()
             return [self._read_feed(response, source, home)]
         except Stop as stop:
-            return [FeedStopped(source, stop, errand_of(response).exchange)]
+            return [FeedStopped(source, errand_of(response), stop)]
 
     def _read_feed(self, response: Response, source: Source, home: str) -> FeedRead:
         cache_control = header(response, "Cache-Control")
         silent_304 = response.status == 304 and not cache_control
         hint = None if silent_304 else max_age(cache_control)
-        exchange = errand_of(response).exchange
-        assert exchange
-        read = FeedRead(source, response.url, exchange, home if home != source.url else None, hint)
+        errand = errand_of(response)
+        assert errand.exchange
+        read = FeedRead(source, errand, response.url, home if home != source.url else None, hint)
         if response.status == 304:
             return read
-        read.reserves = errand_of(response).reserves
         digest = hashlib.sha256(response.body).digest()
-        read.edition = Edition(response.url, *validators_of(response), digest, exchange.size)
+        read.edition = Edition(response.url, *validators_of(response), digest, errand.exchange.size)
         if digest != source.body_digest:
             memory = reads.feed_memory(self.run.db, source.id)
             try:
@@ -163,12 +166,7 @@ class FeedsSpider(base.PoliteSpider):
 
     def feed_stopped(self, failure: Failure) -> Iterator[FeedStopped]:
         request, stop = stop_of(failure)
-        errand, source = errand_of(request), request.cb_kwargs["source"]
-        stopped = FeedStopped(source, stop, errand.exchange)
-        if errand.hops:
-            stopped.resume = {"url": request.url, "home": request.cb_kwargs["home"]}
-            stopped.resume |= {"hops": errand.hops, "parent_id": errand.parent_id}
-        yield stopped
+        yield FeedStopped(request.cb_kwargs["source"], errand_of(request), stop)
 
     def _next_page(self, line_is_idle: bool) -> Request | None:
         if self._hops:
@@ -209,6 +207,10 @@ class FeedsSpider(base.PoliteSpider):
                 hop.page = page_key(address)
                 if hop.page == errand.page and address in (errand.page, response.url):
                     raise Stop("failed", "the page redirects to itself")
+                if is_image(address):
+                    raise Stop(
+                        "failed", "the page redirects to an image, and the robot fetches none"
+                    )
                 return [PageMoved(errand, address, hop)]
             await self.run.let_next_request_leave()
             article = read_article(errand.parsed)

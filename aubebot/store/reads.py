@@ -42,7 +42,7 @@ def active_sources(db: Database) -> list[Source]:
     return [Source(*row) for row in rows]
 
 
-@dataclass(slots=True)
+@dataclass
 class Edition:
     """A feed as it was last received whole."""
 
@@ -53,7 +53,7 @@ class Edition:
     body_bytes: int
 
 
-@dataclass(slots=True)
+@dataclass
 class Contents:
     """What parsing a changed feed told of its source."""
 
@@ -90,7 +90,7 @@ def succeeded(
     values: dict[str, Any] = {"id": source_id, "now": now, "max_age": max_age}
     values["outcome"] = "read" if contents else "unchanged"
     for part in filter(None, (edition, contents)):
-        values |= {name: getattr(part, name) for name in part.__slots__}
+        values |= vars(part)
     query = f"""
         UPDATE sources SET outcome = %(outcome)s, last_tried_at = to_timestamp(%(now)s),
             failures = 0, misses = 0, max_age_seconds = coalesce(%(max_age)s, max_age_seconds),
