@@ -73,7 +73,7 @@ def check(
 
 
 def _key(address: str) -> str:
-    return link_key(clean_link(address, "https://") or address).rstrip(".,;:!?'*")
+    return link_key(clean_link(address, "https://") or address).rstrip(".,;:!?'*/")
 
 
 def _at(text: str, span: Span) -> tuple[str, int]:
@@ -96,8 +96,9 @@ def _credits(prose: str, item: Item, links: dict[str, list[Span]]) -> Iterator[S
                 start, end = first + words[place].start, first + words[place + len(title) - 1].end
                 between = prose[end:link_start] + prose[link_end:start]
                 line = prose[prose.rfind("\n", 0, start) + 1 : start]
-                is_headline = line.startswith("# ") and "\n" in between
-                if len(plain_words(between)) <= 14 and between.count("\n") <= 2 and not is_headline:
+                in_prose = line.startswith("# ") or len(plain_words(line)) > 8
+                breaks = between.count("\n")
+                if len(plain_words(between)) <= 14 and breaks <= (0 if in_prose else 4):
                     near.append((len(between), start, end))
         if near:
             yield min(near)[1:]
@@ -134,10 +135,10 @@ def _long_quotations(text: str, prose: str, spans: Sequence[Span], most: int) ->
 def _images(text: str, story: Story, own_site: str | None) -> Iterator[Finding]:
     publishers = {item.publisher: item for item in story.items}
     articles = {_key(item.url) for item in story.items if item.url}
-    for address, span in markup.remote_images(text):
+    for address, span, embedded in markup.remote_images(text):
         link = clean_link(address, "https://")
         publisher = publisher_of(link) if link else ""
-        if _key(address) in articles and text[span[0] - 1 : span[0]] in "(<":
+        if not embedded and _key(address) in articles:
             continue  # an entry that links to a picture is still owed its link
         if item := publishers.get(publisher):
             yield Finding("image", "A source's image is used", *_at(text, span), item=item)
@@ -158,14 +159,15 @@ def _unsourced_numbers(text: str, prose: str, story: Story) -> Iterator[Finding]
         spelled = SMALL_NUMBERS.keys() & plain_words(source)
         given |= {(Decimal(SMALL_NUMBERS[word]), "any") for word in spelled}
         dates = (item.date, item.date.astimezone(), item.published_at or item.date)
-        calendar = {part for date in dates for part in date.timetuple()[:5]}
+        calendar = {0} | {part for date in dates for part in date.timetuple()[:6]}
+        # What is counted changes its name in translation, so only measures must keep their unit.
         amounts = {amount for amount, _ in given}
         doubtful = [
             number
             for number in doubtful
             if (number.amount, _kind(number)) not in given
             and (number.value, "any") not in given
-            and (_kind(number) != "any" or number.amount not in amounts)
+            and (_kind(number) not in ("any", *COUNTED) or number.amount not in amounts)
             and (number.unit or number.value not in calendar)
         ]
     names = {name for item in story.items for name in (item.publisher, item.source) if name}
@@ -177,6 +179,5 @@ def _unsourced_numbers(text: str, prose: str, story: Story) -> Iterator[Finding]
 
 
 def _kind(number: Number) -> str:
-    """What is counted changes its name in translation, so only measures must keep their unit."""
     unit = number.unit
-    return unit.kind if unit and unit.known and unit.kind not in COUNTED else "any"
+    return unit.kind if unit and unit.known else "any"

@@ -99,7 +99,9 @@ def _rivals(best: Sequence[_Mention], mentions: Sequence[_Mention]) -> list[_Men
     for mention in mentions:
         if mention.kind in kinds and mention.item.id not in agreeing:
             other_fact = (mention.kind, mention.number.amount) in beside
-            if not other_fact or mention.prominence == 1:
+            low, high = sorted((abs(mention.number.amount), abs(best[0].number.amount)))
+            comparable = high <= 3 * low or len(mention.context & context) >= 3
+            if mention.prominence == 1 or (comparable and not other_fact):
                 candidates[mention.item.id].append(mention)
     return [
         max(given, key=lambda mention: len(mention.context & context) + 2 * mention.prominence)

@@ -27,7 +27,7 @@ def illustrate(figure: Figure) -> str:
         f'<rect x="80" y="120" width="96" height="10" fill="{_SUN}"/>\n'
         f'<text x="80" y="{baseline}" font-size="{_fitting(value, 190)}" font-weight="700" '
         f'fill="{_PAPER}">{escape(value)}</text>\n'
-        f'<text x="80" y="425" font-size="{_fitting(unit, 72)}" fill="{_SUN}">'
+        f'<text x="80" y="440" font-size="{_fitting(unit, 72)}" fill="{_SUN}">'
         f"{escape(unit)}</text>\n"
         f"{picture}\n</svg>\n"
     )

@@ -105,7 +105,7 @@ class _Index:
             np.frombuffer(b"".join(sets[place] for place in asked), np.uint32) >> WEIGHT_BITS
         ] = True
         kept = np.flatnonzero(wanted[hashes])
-        kept = kept[np.argsort(hashes[kept])]
+        kept = np.sort(hashes[kept] << 32 | kept) & 0xFFFFFFFF  # by hash; quicker than argsort
         self._hashes, self._sorted, self._owners = hashes, hashes[kept], owners[kept]
         self._weights = rarity[kept] / norms[self._owners] * self._novelty(sources)
         self._own_weights = np.zeros(len(hashes))

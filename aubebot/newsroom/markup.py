@@ -37,8 +37,8 @@ def addresses(text: str) -> Iterator[tuple[str, Span]]:
         yield address, (match.start(), match.start() + len(address))
 
 
-def remote_images(text: str) -> Iterator[tuple[str, Span]]:
-    """Addresses that are shown as an image, or that name an image file."""
+def remote_images(text: str) -> Iterator[tuple[str, Span, bool]]:
+    """Addresses that are shown as an image (True), or that only name an image file."""
     embedded = {
         match.start() + start
         for match in _EMBEDDING.finditer(text)
@@ -47,8 +47,9 @@ def remote_images(text: str) -> Iterator[tuple[str, Span]]:
     labels = {f"[{match[2] or match[1]}]:".lower() for match in _IMAGE_REFERENCE.finditer(text)}
     for address, (start, end) in addresses(text):
         label = text[max(0, start - 200) : start].rpartition("\n")[2].strip(" <").lower()
-        if start in embedded or label in labels or _IMAGE_FILE.search(address):
-            yield address, (start, end)
+        shown = start in embedded or label in labels
+        if shown or _IMAGE_FILE.search(address):
+            yield address, (start, end), shown
 
 
 def prose(text: str) -> str:

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from aubebot.newsroom.common_words import COMMON
-from aubebot.newsroom.units import COUNTED, DURATIONS, MONTHS, MULTIPLIERS, SPELLED, SYMBOLS, Unit
+from aubebot.newsroom.units import (
+    COUNTED,
+    DURATIONS,
+    MONTHS,
+    MULTIPLIERS,
+    SMALL_NUMBERS,
+    SPELLED,
+    SYMBOLS,
+    Unit,
+)
 from aubebot.newsroom.words import fold, placed_words, plain_words
 
 _NUMBER = re.compile(
@@ -15,6 +24,7 @@ _NUMBER = re.compile(
     r"(?P<digits>[0-9]{1,3}(?:[ \u00a0\u202f\u2009'’][0-9]{3}(?![0-9])){1,5}(?:[.,][0-9]{1,9})?"
     r"|[0-9]{1,18}(?:[.,][0-9]{1,9}){0,5})"
 )
+_IN_WORDS = re.compile(r"\b(\w{3,7}) (?=[mbMB]il)")
 _SYMBOL = re.compile(
     r"[\s-]?(?:de\s|d['’])?("
     + "|".join(map(re.escape, sorted(SYMBOLS, key=len, reverse=True)))
@@ -23,7 +33,7 @@ _SYMBOL = re.compile(
 _LETTER_MULTIPLIER = re.compile(r"\s?(k|K|M|Mds?|B)(?=\s?[€$£])")
 _AFTER_CURRENCY = re.compile(r"([kKmMbB])\b")
 _POWERS = {"k": 3, "m": 6, "md": 9, "mds": 9, "b": 9}
-_NEXT_WORD = re.compile(r"[\s-]?([^\W\d_]+)(?:\.(?=\s[^A-Z]))?")
+_NEXT_WORD = re.compile(r"[\s-]?((?i:mrd|mio|mil|mld|mln|tis|tys)\.(?=\s)|[^\W\d_]+)")
 _DATE_OR_TIME = re.compile(r"[-/:h][0-9]|\s?(h|[ap]\.?m|Uhr)\b|(er|re|e|ème|th|st|nd|rd|º|ª)\b")
 _PART_OF_A_NAME = re.compile(r"([^\W\d]-|[0-9][-/:]|[0-9] h )$")
 
@@ -32,7 +42,6 @@ _PART_OF_A_NAME = re.compile(r"([^\W\d]-|[0-9][-/:]|[0-9] h )$")
 class Number:
     value: Decimal
     unit: Unit | None  # None for a date, a rank, a model's number...
-    written: Decimal  # the digits alone: 3.5 in "3.5 million"
     start: int
     end: int
 
@@ -43,6 +52,13 @@ class Number:
 
 
 def numbers_in(text: str, language: str | None) -> Iterator[Number]:
+    for match in _IN_WORDS.finditer(text):  # "deux millions de tonnes"
+        if small := SMALL_NUMBERS.get(fold(match[1])):
+            power, end = _multiplier(text, match.end(1), False)
+            if power:
+                value = Decimal(small).scaleb(power)
+                measure, end = _unit(text, end, True)
+                yield Number(value, measure, match.start(), end)
     for match in _NUMBER.finditer(text):
         written = _value(match["digits"], language)
         if written is None:
@@ -56,7 +72,7 @@ def numbers_in(text: str, language: str | None) -> Iterator[Number]:
             if not power and _is_a_label(text, match, unit):
                 unit, end = None, match.end()
         value = written.scaleb(power) * (-1 if match["minus"] and unit else 1)
-        yield Number(value, unit, written, match.start(), end)
+        yield Number(value, unit, match.start(), end)
 
 
 def in_french(value: Decimal, unit: str = "") -> tuple[str, str]:
@@ -93,8 +109,7 @@ def _multiplier(text: str, start: int, after_currency: bool) -> tuple[int, int]:
         return _POWERS[letter[1].lower()], letter.end()
     power = 0
     while (word := _NEXT_WORD.match(text, start)) and fold(word[1]) in MULTIPLIERS:
-        czech_million = word[0].endswith("mil.")
-        power, start = power + (6 if czech_million else MULTIPLIERS[fold(word[1])]), word.end()
+        power, start = power + MULTIPLIERS[fold(word[1])], word.end()
         if power >= 6:  # only "mil millones" goes on
             break
     return power, start
@@ -121,7 +136,7 @@ def _unit(text: str, start: int, multiplied: bool) -> tuple[Unit | None, int]:
 def _is_a_label(text: str, match: re.Match[str], unit: Unit | None) -> bool:
     """A date, a time, a rank or part of a name, rather than a quantity."""
     if unit and unit.known:
-        year = re.fullmatch(r"20[0-9]{2}", match["digits"])
+        year = re.fullmatch(r"20[1-5][0-9]", match["digits"])
         return bool(year) and unit.kind in COUNTED | DURATIONS
     before = text[max(0, match.start() - 30) : match.start()]
     neighbours = plain_words(before)[-1:] + plain_words(text[match.end() : match.end() + 30])[:1]
@@ -130,5 +145,11 @@ def _is_a_label(text: str, match: re.Match[str], unit: Unit | None) -> bool:
         or _DATE_OR_TIME.match(text, match.end())
         or _PART_OF_A_NAME.search(before)
         or (len(match["digits"]) <= 2 and MONTHS.intersection(neighbours))
-        or (len(match["digits"]) <= 3 and re.search(r"[\w,] \w*[A-Z]\w* $", before))  # Ariane 6
+        or (len(match["digits"]) <= 3 and _follows_a_name(before, unit))
     )
+
+
+def _follows_a_name(before: str, unit: Unit | None) -> bool:
+    """As in "Ariane 6 décolle", but not in "Avec 6 fusées" or "Farm Adds 300 Turbines"."""
+    word = re.search(r"(\w*[A-Z]\w*) $", before)
+    return bool(word and fold(word[1]) not in COMMON and not (unit and unit.name.istitle()))

@@ -18,11 +18,11 @@ def _spellings(text: str) -> list[tuple[str, ...]]:
 
 
 _MULTIPLIERS = {
-    3: "mille thousand mil tausend tisic tis tys tysiecy tysiace",
-    6: """million millions millionen mio mn mln milhao milhoes millon millones milion milionu
-          miliony milionow miliona""",
-    9: """milliard milliards milliarde milliarden mrd mld md mds bn billion billions bilhao bilhoes
-          miliarda miliardy miliard miliardow""",
+    3: "mille thousand mil tausend tisic tis tis. tys tys. tysiecy tysiace",
+    6: """million millions millionen mio mio. mn mln mln. mil. milhao milhoes millon millones
+          milion milionu miliony milionow miliona""",
+    9: """milliard milliards milliarde milliarden mrd mrd. mld mld. md mds bn billion billions
+          bilhao bilhoes miliarda miliardy miliard miliardow""",
     12: "trillion trillions trilhao trilhoes billionen billon billones",
 }
 MULTIPLIERS = {word: power for power, words in _MULTIPLIERS.items() for word in words.split()}

@@ -20,6 +20,8 @@ TRIES = 3
 _SOURCES = 8
 _PROMPT_CHARS = 10_000  # of sources' text, which fits a context of 4,096 tokens
 _LONGEST_TEXT = 20_000
+_FRENCH = {"le", "la", "les", "l", "d", "de", "du", "des", "un", "une", "et", "est", "pour", "dans"}
+_FOREIGN = {"the", "of", "and", "is", "der", "die", "und", "el", "los", "del", "do", "da", "em"}
 _INSTRUCTIONS = f"""\
 Tu écris pour un journal en français. Rédige un article neuf de 150 à 300 mots, en Markdown : \
 un titre (# Titre), puis des paragraphes.
@@ -35,7 +37,7 @@ _REPROACHES = {
     "run": "suite de mots reprise d'une source",
     "quotation": "citation trop longue",
     "number": "nombre absent des sources",
-    "answer": "réponse vide, inachevée, trop longue, ou avec un lien, une image ou du HTML",
+    "answer": "réponse vide, inachevée, pas en français, ou avec un lien, une image ou du HTML",
 }
 
 
@@ -106,10 +108,12 @@ def _article(answer: str) -> str:
 
 
 def _faults(text: str, cut_short: bool) -> list[Finding]:
-    if not plain_words(text):
+    if not (words := plain_words(text)):
         return [Finding("answer", "The model wrote nothing")]
     if cut_short or len(text) > _LONGEST_TEXT:
         return [Finding("answer", "The model did not finish its text")]
+    if sum(word in _FOREIGN for word in words) > sum(word in _FRENCH for word in words):
+        return [Finding("answer", "The model did not write in French")]
     if re.search(r"<[a-zA-Z/!]|!\[", text):
         return [Finding("answer", "The model wrote HTML or an image")]
     return []
