@@ -1,0 +1,124 @@
+"""A crawl and every command, on a small installation and on one with years of collection."""
+
+import os
+import time
+from pathlib import Path
+
+from benchmarks import _feeds
+from benchmarks._installation import installation
+from benchmarks._large import fill
+from benchmarks._meter import cpu_seconds, server_pid
+from tests.support.robot import Robot
+from tests.support.web import Web
+
+SIZES = {"small": (50, 5000, 20_000), "large": (10_000, 1_000_000, 5_000_000)}
+DAY = 86400
+
+
+def seconds(robot: Robot, *arguments: object, code: int | None = 0, tries: int = 3) -> float:
+    """The middle one of a few tries, start-up included."""
+    took = []
+    for _ in range(tries):
+        began = time.monotonic()
+        robot.cli(*arguments, code=code)
+        took.append(time.monotonic() - began)
+    return sorted(took)[tries // 2]
+
+
+def commands(robot: Robot) -> dict[str, float]:
+    item = robot.sql("SELECT * FROM items ORDER BY id DESC LIMIT 1")[0]
+    robot.cli("stories")
+    story = robot.json("stories")[0]["id"]
+    (robot.folder / "draft.md").write_text(item.summary)
+    quick = (
+        "--help",
+        "crawl",
+        "status",
+        "sources list",
+        "items",
+        f"why {item.url}",
+        f"why {robot.source(6).url}",
+        "audit",
+        "audit --host news.paper7.example",
+        "search énergie",
+        "search the",
+        "stories",
+        f"draft {story}",
+        f"check draft.md --story {story}",
+        f"request {item.id}",
+        "exclude news.paper9.example --erase",
+        "export --format csv --since 1d",
+        "policy page --lang fr",
+    )
+    findings = ("check", "request")  # these exit 1 for what they find
+    took = {
+        line: seconds(robot, *line.split(), code=None if line.startswith(findings) else 0)
+        for line in quick
+    }
+    took["db backup"] = seconds(robot, "db", "backup", "all.dump", tries=1)
+    return took
+
+
+def cycles(robot: Robot, feeds: list[_feeds.Editions]) -> list[float]:
+    """CPU ms a request, start-up apart, with nothing changed and with two new entries a feed."""
+    robot.set_policy(host_gap_seconds=1.5, pages_total=0, max_hint_seconds=DAY)
+    server = server_pid(robot.db)
+
+    def cpu(interval: float) -> float:
+        robot.set_policy(feed_interval_seconds=interval)
+        return sum(cpu_seconds(robot.crawl, server))
+
+    with Web() as web:
+        robot.add(*(_feeds.serve(web.site(), first) for first, _ in feeds))
+        cpu(0)
+        unchanged = min(cpu(0) for _ in range(3))
+        before = robot.column("SELECT max(id) FROM items")[0]
+        for site, (_, second) in zip(web.sites, feeds, strict=True):
+            _feeds.serve(site, second)
+        two_new, start_up = cpu(0), min(cpu(900) for _ in range(3))
+    assert robot.column("SELECT count(*) FROM items WHERE id > %s", before) == [2 * len(feeds)]
+    return [(used - start_up) / (2 * len(feeds)) * 1000 for used in (unchanged, two_new)]
+
+
+def peak_megabytes(robot: Robot) -> float:
+    """Of a run in which every source is due, and each of 2,000 hosts gives five feeds."""
+    body = _feeds.invented(1)[0][0][:20_000].rpartition(b"<item>")[0] + b"</channel></rss>"
+    with Web() as web:
+        sites = [web.site() for _ in range(2000)]
+        ids = robot.column("SELECT id FROM sources ORDER BY id")
+        urls = [_feeds.serve(sites[n % 2000], body, f"/{n}.xml") for n in range(len(ids))]
+        robot.sql(
+            """UPDATE sources SET url = new.url, last_read_at = NULL
+               FROM unnest(%s::int[], %s::text[]) new (id, url) WHERE sources.id = new.id""",
+            ids,
+            urls,
+        )
+        run = robot.start_crawl("-L", "WARNING")
+        _, status, usage = os.wait4(run.pid, 0)
+        assert status == 0
+        assert len(web.visits) == len(ids) + len(sites)
+    return usage.ru_maxrss / 1024
+
+
+def main(shared: Path) -> None:
+    feeds = _feeds.invented(300)
+    with installation() as robot:
+        on_empty = cycles(robot, feeds)
+    took = {}
+    for name, size in SIZES.items():
+        with installation() as robot:
+            robot.resolve({})  # the invented hosts are looked up nowhere
+            robot.set_policy(host_gap_seconds=1.5, feed_interval_seconds=900, max_hint_seconds=DAY)
+            fill(robot.db, robot.policy, *size)
+            robot.sql("UPDATE sources SET max_age_seconds = %s", DAY)  # so that none is due
+            took[name] = commands(robot)
+            if name == "large":
+                on_large = cycles(robot, feeds)
+                robot.cli("audit")
+                megabytes = peak_megabytes(robot)
+    print(f"{'seconds':60}" + "".join(f"{name:>8}" for name in SIZES))
+    for (line, large), small in zip(took["large"].items(), took["small"].values(), strict=True):
+        print(f"aubebot {line:52}{small:8.2f}{large:8.2f}")
+    for case, empty, large in zip(("unchanged", "two new"), on_empty, on_large, strict=True):
+        print(f"CPU a request, {case}: {empty:.2f} ms, large {large:.2f} ms, {large / empty:.2f} x")
+    print(f"Peak memory of a run that reads every source: {megabytes:.0f} MB")
