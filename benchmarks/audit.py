@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from typing import Any
 
 from benchmarks._installation import installation
 from benchmarks._large import fill
@@ -41,7 +42,7 @@ def make_the_last_days_real(robot: Robot) -> None:
     robot.sql("VACUUM ANALYZE")
 
 
-def timed(robot: Robot, *arguments: str) -> object:
+def timed(robot: Robot, *arguments: str) -> Any:
     took = []
     for _ in range(3):
         began = time.perf_counter()

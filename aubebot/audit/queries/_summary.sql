@@ -7,7 +7,8 @@ FROM (
     FROM judged
 ) totals LEFT JOIN LATERAL (
     SELECT id, reason, started_at, url
-    FROM (SELECT * FROM unnest(ids, reasons) AS breach (id, reason) ORDER BY id LIMIT %(most)s) firsts
+    FROM (SELECT * FROM unnest(ids, reasons) AS breach (id, reason)
+          ORDER BY id LIMIT %(most)s) firsts
     JOIN requests USING (id)
 ) breaches ON true
 ORDER BY id

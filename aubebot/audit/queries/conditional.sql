@@ -18,7 +18,8 @@ WITH feed AS (
     FROM feed WINDOW w AS (PARTITION BY source_id ORDER BY id)
 )
 SELECT id, NULL AS value,
-       CASE WHEN owed IS NOT TRUE OR (etag, modified) IS NOT DISTINCT FROM (owed_etag, owed_modified)
+       CASE WHEN owed IS NOT TRUE
+              OR (etag, modified) IS NOT DISTINCT FROM (owed_etag, owed_modified)
             THEN NULL
             -- The pair is dropped when a source's items are deleted, and when another address has
             -- served the feed in between, which one host's rows do not show.

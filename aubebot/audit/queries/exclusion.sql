@@ -24,7 +24,7 @@ WITH domain AS (  -- each host with the domains that it is in
     WHERE sent AND started_at > added_at + interval '0.1 s'
       AND (started_at < lifted_at) IS NOT FALSE
       -- A time that came twice, or is still to come, does not say which of the two was first.
-      AND started_at <= clock_timestamp()
+      AND started_at <= statement_timestamp()
       AND NOT EXISTS (
           SELECT FROM replayed
           WHERE CASE WHEN replayed.run_id > covered.run_id THEN back_to <= started_at

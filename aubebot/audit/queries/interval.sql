@@ -1,5 +1,6 @@
 WITH feed AS (
-    SELECT id, in_span, parent_id, feed_interval_seconds AS due, run_id = lag(run_id) OVER w AS again,
+    SELECT id, in_span, parent_id, feed_interval_seconds AS due,
+           run_id = lag(run_id) OVER w AS again,
            date_part('epoch', began - lag(ended) OVER w) AS value
     FROM context WHERE kind = 'feed'
     WINDOW w AS (PARTITION BY source_id ORDER BY id)

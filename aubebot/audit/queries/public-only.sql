@@ -12,8 +12,10 @@ SELECT id, NULL AS value,
             WHEN address << '127.0.0.0/8' OR address = '::1'
             THEN CASE WHEN (host <> 'localhost' AND host !~ '^[0-9.]+$|:')
                         OR EXISTS (SELECT FROM sources WHERE id = reached.source_id
-                                      AND split_part(added_url, '/', 3) <> split_part(reached.url, '/', 3))
-                      THEN 'it reached ' || host(address) || ', which the operator had not typed' END
+                                      AND split_part(added_url, '/', 3)
+                                          <> split_part(reached.url, '/', 3))
+                      THEN 'it reached ' || host(address) || ', which the operator had not typed'
+                 END
             WHEN CASE family(address)
                  WHEN 4 THEN address <<= ANY('{0.0.0.0/8, 10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16,
                      172.16.0.0/12, 192.0.0.0/24, 192.0.2.0/24, 192.88.99.0/24, 192.168.0.0/16,

@@ -19,8 +19,8 @@ WITH page AS MATERIALIZED (
 )
 SELECT id, in_all AS value,
        CASE WHEN of_source > pages_per_source
-            THEN concat('page ', of_source, ' of its source in one window or run, where the quota is ',
-                        pages_per_source)
+            THEN concat('page ', of_source, ' of its source in one window or run, ',
+                        'where the quota is ', pages_per_source)
             WHEN in_all > pages_total
             THEN concat('page ', in_all, ' in one window or run, where the quota is ', pages_total)
        END AS breach

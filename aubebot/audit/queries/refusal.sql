@@ -1,19 +1,25 @@
 WITH refused AS MATERIALIZED (
     SELECT id, run_id, source_id, kind, url, status, refusal, finished_at, on_refusal FROM context
     WHERE refusal IS NOT NULL OR status IN (401, 402, 403, 410, 429, 451)
-), paused AS (
-    -- Without Retry-After a pause lasts at least one doubled interval. A new policy can cut it.
-    SELECT request.id, date_part('epoch', request.began - pause.ended) - least(
-               coalesce(asked, greatest(was.feed_interval_seconds, least(
-                   2 * was.feed_interval_seconds, was.max_backoff_seconds))),
-               was.max_pause_seconds, request.max_pause_seconds) AS beyond,
-           pause.id AS pause_id
+), pause AS MATERIALIZED (
+    -- Without Retry-After a pause lasts at least one doubled interval.
+    SELECT ledger.id, host, ended,
+           lead(ledger.id, 1, %(last)s) OVER (PARTITION BY host ORDER BY ledger.id) AS next_id,
+           least(max_pause_seconds, coalesce(asked, greatest(
+               feed_interval_seconds, least(2 * feed_interval_seconds, max_backoff_seconds))))
+               AS seconds
     FROM unnest(%(pause_ids)s::bigint[], %(pause_seconds)s::float8[]) AS asked (id, asked)
-    JOIN ledger pause USING (id)
-    JOIN runs ON runs.id = pause.run_id JOIN policy was USING (policy_id)
-    JOIN audited request ON request.host = pause.host AND request.id > pause.id
+    JOIN ledger USING (id) JOIN runs ON runs.id = run_id JOIN policy USING (policy_id)
+), paused AS (
+    SELECT request.id, pause.id AS pause_id,  -- a new policy can cut a pause short
+           date_part('epoch', began - pause.ended) - least(seconds, max_pause_seconds) AS beyond
+    FROM pause, LATERAL (
+        SELECT id, run_id, began FROM ledger
+        WHERE host = pause.host AND id > pause.id AND id BETWEEN %(first)s AND next_id OFFSET 0
+    ) request JOIN run USING (run_id)
 ), closure AS (
     SELECT source_id, request_id, urls, closed_at, lifted_at FROM closures
+    WHERE (lifted_at < %(since)s) IS NOT TRUE
     UNION ALL  -- a refusal that should have closed its source
     SELECT source_id, id, '{}', finished_at, NULL FROM refused
     WHERE on_refusal = 'close' AND kind IN ('feed', 'page')
@@ -47,7 +53,8 @@ WITH refused AS MATERIALIZED (
         SELECT FROM replayed WHERE replayed.run_id <= closed.run_id
            AND back_to < lifted_at AND back_from >= closed_at)))
     UNION ALL
-    SELECT request.id, NULL, 'asked again in the run in which request ' || refused.id || ' was refused'
+    SELECT request.id, NULL,
+           'asked again in the run in which request ' || refused.id || ' was refused'
     FROM refused JOIN audited request USING (run_id, url, kind)
     WHERE request.id > refused.id AND refused.status <> 410
       AND kind NOT IN ('robots', 'tdmrep', 'resource', 'icon')

@@ -27,8 +27,9 @@ SELECT request.id, NULL AS value,
             -- Only a Crawl-delay too long for a run lets robots.txt be kept. Any origin of the
             -- host may have named it.
             WHEN least(wait_seconds, run_seconds / 2) > least(max_crawl_delay_seconds, greatest(
-                     0, seconds, (SELECT max(value::float8) FROM hosts, jsonb_each_text(crawl_delays)
-                                  WHERE name = request.host)))
+                     0, seconds,
+                     (SELECT max(value::float8) FROM hosts, jsonb_each_text(crawl_delays)
+                      WHERE name = request.host)))
             THEN 'robots.txt was not fetched first in this run'
             WHEN NOT EXISTS (
                      SELECT FROM ledger kept
