@@ -1,8 +1,11 @@
 """A feed's bytes as UTF-8. Its two labels are often wrong; w3lib decodes, and guesses."""
 
+import codecs
 import re
 
 from w3lib import encoding
+
+from aubebot.limits import MIB
 
 _DECLARATION = re.compile(rb"""<\?xml[^<>]{0,80}?encoding\s*=\s*["']([\w-]{1,40})""")
 _STRAY = re.compile("[\udc80-\udcff]")
@@ -17,22 +20,23 @@ def as_utf8(body: bytes, content_type: str, url: str) -> bytes:
         return encoding.to_unicode(body, str(name)).encode()
     if body.isascii():
         return encoding.to_unicode(body, "iso-2022-jp").encode() if b"\x1b$B" in body else body
-    try:
-        body.decode()  # no other encoding is valid UTF-8 by accident, whatever the labels say
+    # No other encoding is valid UTF-8 by accident, whatever the labels say.
+    slices = (body[start : start + MIB] for start in range(0, len(body), MIB))
+    valid = sum(len(text.encode()) for text in codecs.iterdecode(slices, "utf-8", "ignore"))
+    if valid == len(body):
         return body
-    except UnicodeDecodeError:
-        text = body.decode(errors="surrogateescape")
-    strays = len(body) - len(text.encode(errors="ignore"))
-    if strays * 2 <= len(body.translate(None, _ASCII)):  # UTF-8, with something pasted in
-        return _STRAY.sub(lambda stray: _STRAYS_AS_1252[ord(stray[0])], text).encode()
     declared = _DECLARATION.search(body, 0, 4096)
-    labels = [
-        encoding.http_content_type_encoding(content_type),
-        declared and encoding.resolve_encoding(declared[1].decode()),
-    ]
-    # Servers send UTF-8 or Latin-1 by default, so any other label was meant.
+    label = _label(content_type, declared[1].decode() if declared else "")
+    if (len(body) - valid) * (10 if label else 2) <= len(body.translate(None, _ASCII)):
+        text = body.decode(errors="surrogateescape")  # UTF-8, with something pasted in
+        return _STRAY.sub(lambda stray: _STRAYS_AS_1252[ord(stray[0])], text).encode()
+    unlabelled = body[declared.end() if declared else 0 : MIB]
+    name = label or encoding.html_encoding(None, unlabelled, url=url)
+    return encoding.to_unicode(body, name).encode()
+
+
+def _label(content_type: str, declared: str) -> str | None:
+    """Servers say UTF-8 or Latin-1 by default, so any other label was meant."""
+    labels = encoding.http_content_type_encoding(content_type), encoding.resolve_encoding(declared)
     meant = [label for label in labels if label and not label.startswith("utf")]
-    label = min(meant, key=lambda name: name == "cp1252", default=None)
-    unlabelled = body[declared.end() :] if declared else body
-    label = label or encoding.html_encoding(None, unlabelled[:1_000_000], url=url)
-    return encoding.to_unicode(body, label).encode()
+    return min(meant, key=lambda label: label == "cp1252", default=None)

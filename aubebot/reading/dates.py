@@ -40,6 +40,7 @@ _ZONES = {
     for hours, names in _ZONE_NAMES.items()
     for name in names.split()
 }
+_AMERICAN_ZONES = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
 
 _RFC_822 = re.compile(
     r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), )?\d\d? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov"
@@ -104,6 +105,8 @@ def _zone(after_time: str) -> tuple[tzinfo | None, str]:
     for word in _ZONE_WORD.findall(after_time):
         if word.upper() in _ZONES:
             return _ZONES[word.upper()], after_time
+        if word in _AMERICAN_ZONES:
+            word = f"America/{_AMERICAN_ZONES[word]}"
         if "/" in word:
             try:
                 return ZoneInfo(word), after_time

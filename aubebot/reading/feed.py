@@ -27,6 +27,7 @@ __all__ = ["Entry", "Feed", "NotAFeed", "mark_of", "read_feed"]
 # A date this far ahead is today's news in the wrong time zone.
 _CLOCK_SLACK_SECONDS = 12 * 3600
 _MADE_UP_TITLE_CHARS = 100
+_KEPT_DRAFTS = 200  # an entry further down is parsed again if it is chosen, to spare memory
 _JSON_START = re.compile(rb"\s*(\{|\[\s*[^A-Za-z])")
 # For each entry of the last read: the hash of its source, its date, and its mark if it was taken.
 _RECORD = struct.Struct("<8sd8s")
@@ -75,7 +76,8 @@ class _Listed(NamedTuple):
     source: object
     time: float
     mark: bytes = _NOT_TAKEN
-    read: tuple[Draft, datetime | None] | None = None  # None when the memory knew it
+    is_unknown: bool = False
+    read: tuple[Draft, datetime | None] | None = None
 
 
 def read_feed(
@@ -95,7 +97,7 @@ def read_feed(
         title=headline(document.title) or None,
         ttl_seconds=int(minutes[:9]) * 60 if minutes.isdecimal() else None,
         entries=[entry for _, entry in entries],
-        overflowed=sum(one.read is not None for one in listed.values()) > limit,
+        overflowed=sum(one.is_unknown for one in listed.values()) > limit,
         unchanged=frozenset(one.mark for one in listed.values()) - {_NOT_TAKEN},
         memory=b"".join(
             _RECORD.pack(key, one.time, marks.get(key, one.mark)) for key, one in listed.items()
@@ -134,7 +136,8 @@ def _list(document: Document, memory: bytes) -> dict[bytes, _Listed]:
             listed[key] = _Listed(source, *known[key])
         elif key not in listed:
             draft, date = _read(document, source)
-            listed[key] = _Listed(source, _seconds(date), read=(draft, date))
+            read = (draft, date) if len(listed) < _KEPT_DRAFTS else None
+            listed[key] = _Listed(source, _seconds(date), is_unknown=True, read=read)
     return listed
 
 
@@ -156,7 +159,7 @@ def _chosen(
     chosen = [key for key in ranked[:room] if listed[key].mark == _NOT_TAKEN]
     if dated and not is_first_read:
         # An entry that has just appeared is news whatever its date, if it displaces none.
-        chosen += [key for key in ranked[max(room, len(dated)) :] if listed[key].read]
+        chosen += [key for key in ranked[max(room, len(dated)) :] if listed[key].is_unknown]
     return chosen[:room]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from aubebot.reading.text import one_line
 
-_SAMPLE_CHARS = 300
+_SAMPLE_CHARS = 200
 _LEAST_LETTERS = 8
 _LEAST_CONFIDENCE = 0.3
 

@@ -86,7 +86,10 @@ def visible_text(text: Text) -> str:
     if "<![CDATA[" in value:
         value = _CDATA_MARK.sub("", value)
     if (_SURE_MARKUP if text.is_plain else _MARKUP).search(value):
-        paragraphs = _mended(_rendered(value)).split(_BREAK)
+        seen = _rendered(value)
+        # A reference that is still there was escaped twice, unless the text is about code.
+        is_about_code = "<code" in value or "<pre" in value
+        paragraphs = _mended(seen if is_about_code else unescaped(seen)).split(_BREAK)
     else:
         paragraphs = _BLANK_LINE.split(_mended(unescaped(unescaped(value))))
     return "\n\n".join(filter(None, [one_line(part.strip()) for part in paragraphs]))

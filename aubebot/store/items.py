@@ -73,7 +73,9 @@ def _candidates(db: Database, source_id: int, rows: Sequence[Row], is_steady: bo
                   coalesce(announced_at, published_at) AS published_at
            FROM items WHERE source_id = %(source)s AND id = ANY(ARRAY(
                SELECT id FROM items WHERE url = ANY(%(urls)s)
-               UNION ALL SELECT id FROM items WHERE guid = ANY(%(guids)s)
+               UNION ALL SELECT id FROM items
+                         WHERE source_id = %(source)s AND hashtext(guid) = ANY(ARRAY(
+                             SELECT hashtext(unnest(%(guids)s::text[]))))
                UNION ALL (SELECT id FROM items  -- a range, so that only items_by_source fits
                           WHERE source_id BETWEEN %(source)s AND %(source)s
                           ORDER BY source_id DESC, id DESC LIMIT %(recent)s)))

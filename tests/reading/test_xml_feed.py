@@ -82,6 +82,7 @@ def test_atom_says_what_is_markup():
         "<p>One <i>big</i> step</p><p>Two &amp; three</p>",
         "&amp;lt;p&amp;gt;One big step&amp;lt;/p&amp;gt;Two &amp;amp;amp; three",
         "One big step\n\nTwo & three",
+        "<![CDATA[<table><tr><td>One big<td>step<tr><td>Two &amp;amp; three]]>",
         "<![CDATA[One big step<br>Two & three",
     ],
 )

@@ -1,17 +1,22 @@
 """Identity: what successive reads of one feed leave in `items`."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from types import SimpleNamespace
 from xml.sax.saxutils import escape
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from aubebot.intake import row_for
 from aubebot.policy import load_policy
+from aubebot.reading.feed import NotAFeed
 from aubebot.store import items
 from tests.reading.samples import URL, read, rss
+from tests.reading.test_feed import ENTRIES
 from tests.support.content import LONG_TEXT
 
 POLICY = load_policy("aubebot")
@@ -31,7 +36,7 @@ def save(robot):
 
     def save(*entries, **changes):
         nonlocal memory
-        feed = read(rss(*entries), limit=40, memory=memory)
+        feed = read(rss(*entries).encode(errors="surrogatepass"), limit=40, memory=memory)
         memory, answer = feed.memory, SimpleNamespace(url=URL, reserves=None)
         rows = [replace(row_for(one, answer, POLICY), **changes) for one in feed.entries]
         return items.save(robot.db, robot.source().id, feed, rows, time.time())
@@ -175,3 +180,12 @@ def test_missed_entries_are_told_only_when_there_are_some(save):
     assert save(*entries(100)) == (40, False)
     assert save(*entries(141)) == (40, True)
     assert save(*entries(143, guids="changed")) == (2, False)
+
+
+@settings(max_examples=50)
+@given(st.lists(ENTRIES, max_size=3))
+def test_postgresql_takes_whatever_was_read(robot, save, entries):
+    before = len(robot.items())
+    with suppress(NotAFeed):
+        new, _ = save(*entries)
+        assert len(robot.items()) == before + new
