@@ -85,7 +85,7 @@ def read_feed(
 ) -> Feed:
     """Of the `limit` newest entries, or the first where there are no dates, those not yet taken."""
     document = _open(body, url, content_type)
-    listed = _list(document, memory)
+    listed = _list(document, memory, max(limit, _KEPT_DRAFTS))
     entries = []
     for key in _chosen(listed, limit, now, is_first_read=not memory):
         one = listed[key]
@@ -125,7 +125,7 @@ def _unpacked(body: bytes) -> bytes:
     return body
 
 
-def _list(document: Document, memory: bytes) -> dict[bytes, _Listed]:
+def _list(document: Document, memory: bytes, kept_drafts: float) -> dict[bytes, _Listed]:
     """Every entry by its hash, in the feed's order. Only unknown ones are parsed."""
     records = () if len(memory) % _RECORD.size else _RECORD.iter_unpack(memory)
     known = {key: (time, mark) for key, time, mark in records}
@@ -136,7 +136,7 @@ def _list(document: Document, memory: bytes) -> dict[bytes, _Listed]:
             listed[key] = _Listed(source, *known[key])
         elif key not in listed:
             draft, date = _read(document, source)
-            read = (draft, date) if len(listed) < _KEPT_DRAFTS else None
+            read = (draft, date) if len(listed) < kept_drafts else None
             listed[key] = _Listed(source, _seconds(date), is_unknown=True, read=read)
     return listed
 

@@ -4,22 +4,18 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from types import SimpleNamespace
 from xml.sax.saxutils import escape
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aubebot.intake import row_for
-from aubebot.policy import load_policy
 from aubebot.reading.feed import NotAFeed
 from aubebot.store import items
 from tests.reading.samples import URL, read, rss
 from tests.reading.test_feed import ENTRIES
 from tests.support.content import LONG_TEXT
 
-POLICY = load_policy("aubebot")
 CRANE, BUS, HEAT = "The crane lifts at last", "Night buses go electric", "Heat cameras on loan"
 
 
@@ -27,6 +23,23 @@ def entry(guid, link, title, minute=None, text="", year=2026):
     date = minute and f"{year}-03-10T{minute // 60:02}:{minute % 60:02}Z"
     fields = {"guid": guid, "link": link, "title": title, "pubDate": date, "description": text}
     return "".join(f"<{name}>{escape(value)}</{name}>" for name, value in fields.items() if value)
+
+
+def row_of(one):
+    is_full = len(one.text) >= 600
+    return items.Row(
+        guid=one.guid,
+        url=one.url,
+        title=one.title,
+        summary=one.summary[:600],
+        body=one.text if is_full else None,
+        language=one.language,
+        published_at=one.published_at,
+        feed_chars=len(one.text),
+        text_status="feed" if is_full else "pending",
+        text_reason=None,
+        page_url=None if is_full else one.url,
+    )
 
 
 @pytest.fixture
@@ -37,8 +50,8 @@ def save(robot):
     def save(*entries, **changes):
         nonlocal memory
         feed = read(rss(*entries).encode(errors="surrogatepass"), limit=40, memory=memory)
-        memory, answer = feed.memory, SimpleNamespace(url=URL, reserves=None)
-        rows = [replace(row_for(one, answer, POLICY), **changes) for one in feed.entries]
+        memory = feed.memory
+        rows = [replace(row_of(one), **changes) for one in feed.entries]
         return items.save(robot.db, robot.source().id, feed, rows, time.time())
 
     return save
