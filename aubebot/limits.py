@@ -1,4 +1,4 @@
-"""Limits that protect the robot from a server. docs/limits.md explains them."""
+"""Limits that protect the robot from a server. docs/promises.md lists them."""
 
 MIB = 1024 * 1024
 

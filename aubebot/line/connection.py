@@ -32,7 +32,7 @@ async def connected(url: str, objection: Objection, exchange: Exchange) -> Async
     parts = urlsplit(url)
     host, secure = parts.hostname or "", parts.scheme == "https"
     with await _connect(host, parts.port or (443 if secure else 80), objection) as sock:
-        exchange.address = sock.getpeername()[0]
+        exchange.address, exchange.source_address = sock.getpeername()[0], sock.getsockname()[0]
         # asyncio closes its socket a moment after it is told to: ours is shut down at once.
         try:
             reader, writer = await asyncio.open_connection(

@@ -59,11 +59,12 @@ class Exchange:
 
     ledger_id: int
     address: str | None = None
+    source_address: str | None = None
     certificates: list[str] = field(default_factory=list)  # PEM, when `keep_raw`
     status: int | None = None
     status_line: bytes = b""
     raw_headers: list[tuple[bytes, bytes]] = field(default_factory=list)  # as received
-    raw_body: bytes = field(default=b"", repr=False)  # still compressed, when `keep_raw`
+    raw_body: bytes | bytearray = field(default=b"", repr=False)  # compressed, when `keep_raw`
     size: int = 0
     cut_short: bool = False
     refusal: str | None = None

@@ -55,8 +55,6 @@ class OneSocketHandler(BaseDownloadHandler):
         except (h11.LocalProtocolError, ValueError):
             raise Stop("failed", "the address or a header cannot be sent as it is") from None
         assert exchange.status
-        if errand.keep_raw:
-            exchange.raw_body = body
         headers = Headers()
         for name, value in exchange.raw_headers:
             headers.appendlist(name, value)
@@ -83,6 +81,8 @@ class OneSocketHandler(BaseDownloadHandler):
         self._run.line_settled.set()
 
         body = bytearray()
+        if errand.keep_raw:
+            exchange.raw_body = body  # also what came before a timeout
         while not isinstance(event := http.next_event(), h11.EndOfMessage):
             if event is h11.NEED_DATA:
                 http.receive_data(await reader.read(limits.MIB))

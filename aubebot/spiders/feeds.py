@@ -145,7 +145,8 @@ class FeedsSpider(base.PoliteSpider):
         read = FeedRead(source, errand, response.url, home if home != source.url else None, hint)
         if response.status == 304:
             return read
-        digest = hashlib.sha256(response.body).digest()
+        limit = self.run.policy.items_per_read  # under another, the same bytes give other entries
+        digest = hashlib.sha256(response.body + str(limit).encode()).digest()
         read.edition = Edition(response.url, *validators_of(response), digest, errand.exchange.size)
         if digest != source.body_digest:
             memory = reads.feed_memory(self.run.db, source.id)
@@ -154,7 +155,7 @@ class FeedsSpider(base.PoliteSpider):
                     response.body,
                     response.url,
                     content_type(response),
-                    limit=self.run.policy.items_per_read,
+                    limit=limit,
                     now=self.run.now(),
                     memory=memory,
                 )
