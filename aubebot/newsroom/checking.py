@@ -21,6 +21,7 @@ from aubebot.reading.links import clean_link
 
 QUOTE_WORDS = 25
 TEXT_CHARS = 200_000
+_QUOTE_MARKS = "\"'«»“”„‘’‹›.,!?…) \u00a0\u202f"
 _ENTITY = re.compile(r"&#?\w+;")
 _LIST_NUMBER = re.compile(r"(?m)^\W*[0-9]{1,3}[.)\]]|\[\^?[0-9]{1,3}\]")
 
@@ -101,7 +102,13 @@ def _credits(prose: str, item: Item, links: dict[str, list[Span]]) -> Iterator[S
                 if len(plain_words(between)) <= 14 and breaks <= (0 if in_prose else 4):
                     near.append((len(between), start, end))
         if near:
-            yield min(near)[1:]
+            _, start, end = min(near)
+            # With its outer quotation marks, which would otherwise pair with someone else's.
+            while start and prose[start - 1] in _QUOTE_MARKS:
+                start -= 1
+            while end < len(prose) and prose[end] in _QUOTE_MARKS:
+                end += 1
+            yield start, end
 
 
 def _copies(text: str, indexed: Text, story: Story) -> Iterator[Finding]:
@@ -119,7 +126,7 @@ def _copies(text: str, indexed: Text, story: Story) -> Iterator[Finding]:
     for copy, item in sorted(copies, key=lambda pair: (pair[0].span[0], -pair[0].words)):
         if copy.span[1] > shown_to:  # several sources can hold one passage
             shown_to = copy.span[1]
-            kind, message = "run", f"{copy.words} words in a row are a source's"
+            kind, message = "run", f"{copy.words} words follow a source's"
             if copy.whole_sentence:
                 kind, message = "sentence", "A source's sentence is reused"
             yield Finding(kind, message, *_at(text, copy.span), copy.original, item)
@@ -150,7 +157,7 @@ def _images(text: str, story: Story, own_site: str | None) -> Iterator[Finding]:
 
 def _unsourced_numbers(text: str, prose: str, story: Story) -> Iterator[Finding]:
     prose = markup.blanked(prose, (match.span() for match in _LIST_NUMBER.finditer(prose)))
-    doubtful = list(numbers_in(prose, "fr"))
+    doubtful = list({(n.amount, _kind(n)): n for n in numbers_in(prose, "fr")}.values())
     for item in story.items:
         if not doubtful:
             return

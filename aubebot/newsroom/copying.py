@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from aubebot.newsroom import markup
 from aubebot.newsroom.markup import Span
@@ -11,6 +12,7 @@ from aubebot.newsroom.words import Word, placed_words, plain_words
 
 SENTENCE_WORDS = 5  # a shorter sentence is anybody's
 RUN_WORDS = 10
+_RETOUCHED_WORDS = 12  # in two runs, with a word or two changed between them
 _SEED = SENTENCE_WORDS
 _PLACES_PER_SEED = 50
 
@@ -55,9 +57,19 @@ class Text:
             )
             # Short quotations laid end to end are a long one.
             if whole or quoted.count(False) >= RUN_WORDS or quoted.count(True) > self._quote_words:
-                span = (self._words[here].start, self._words[here + length - 1].end)
-                original = source[words[there].start : words[there + length - 1].end]
-                yield Copy(span, original, length, whole)
+                last = length - 1
+                span = (self._words[here].start, self._words[here + last].end)
+                yield Copy(
+                    span, source[words[there].start : words[there + last].end], length, whole
+                )
+        starting = {(here, there): length for here, there, length in runs}
+        for (here, there, length), added, dropped in product(runs, range(3), range(3)):
+            if more := starting.get((here + length + added, there + length + dropped)):
+                end, source_end = here + length + added + more, there + length + dropped + more
+                if self._quoted[here:end].count(False) - added >= _RETOUCHED_WORDS:
+                    span = (self._words[here].start, self._words[end - 1].end)
+                    original = source[words[there].start : words[source_end - 1].end]
+                    yield Copy(span, original, length + more, False)
 
     def _runs(self, source: list[str]) -> Iterator[tuple[int, int, int]]:
         """The longest runs in common: their place here, their place there, their length."""

@@ -61,11 +61,17 @@ def _mentions(item: Item) -> list[_Mention]:
     texts = ((item.title, 1), (item.summary, 0.6), ((item.body or "")[:_BODY_CHARS], 0.4))
     for text, prominence in texts:
         for number in numbers_in(text, item.language):
-            if unit := number.unit:
+            unit = number.unit
+            if unit and (unit.known or _could_be_counted(unit.name, item.language)):
                 around = plain_words(text[max(0, number.start - 60) : number.end + 60])
                 context = frozenset(w[:5] for w in around if w.isalpha() and w not in COMMON)
                 found.append(_Mention(item, number, unit.kind, unit.known, prominence, context))
     return found
+
+
+def _could_be_counted(word: str, language: str | None) -> bool:
+    """Where plurals show, "32 satellites" is a figure and "500 Internal" is not."""
+    return language not in ("en", "es", "fr", "pt") or word[-1:] in ("", "s", "x")
 
 
 def _by_amount(mentions: Sequence[_Mention]) -> list[list[_Mention]]:

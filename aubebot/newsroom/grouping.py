@@ -29,7 +29,8 @@ def group_new(
             last_id = batch[-1].id
             if progress and len(batch) == BATCH_ITEMS:
                 progress(done)
-    if stories.stale(db, 1):  # left by a grouping that was cut off
+    stories.adopt_unknown(db, BATCH_ITEMS)
+    if stories.stale(db, 1):  # those, or some left by a grouping that was cut off
         with stories.turn(db):
             tally_stale(db)
     return done

@@ -20,7 +20,7 @@ _QUOTATION = re.compile(
     r"|(?<![\w'’])[‘'](?=\w)(?:[^‘'’\n]|(?<=\w)['’](?=\w))*['’](?!\w)"
     r"|(?m:(?:^ {0,3}>.*\n?)+)"
 )
-_QUOTING_TAG = re.compile(r"(?is)<(blockquote|q)\b[^<>]*>.{0,20000}?</\1>")
+_QUOTING_TAG = re.compile(r"(?is)<(blockquote|q)\b[^<>]*>(?:(?!<\1\b).)*?</\1>")
 _SENTENCE = re.compile(r"(?:[^.!?…。\n]|[.!?](?=\w)|(?<=\b[A-Z])\.|\.(?= [a-zà-ÿ]))+")
 
 

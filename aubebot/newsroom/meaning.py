@@ -49,7 +49,7 @@ def _load(name: str) -> Model:
     except Exception as error:  # the hub, torch and the tokenizers share no base class
         cause = str(error).strip().partition("\n")[0]
         raise AubeBotError(
-            f"Cannot load the model {name}: {cause} "
+            f"Cannot load the model {name}: {cause.rstrip('.')}. "
             "Set AUBEBOT_SEMANTIC_MODEL to another name or folder, or to off."
         ) from None
     return Model(name, lambda texts: model.encode(list(texts), normalize_embeddings=True))

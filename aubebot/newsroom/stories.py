@@ -69,8 +69,8 @@ def ranked(
 ) -> list[Listed]:
     """The stories with an item in the last `hours`, by independent publishers and pace."""
     rows = store.ranked(db, hours, limit, offset)
-    if shrunk := [row.id for row in rows if row.items < row.tallied or row.title is None]:
-        _tally(db, shrunk)  # items were deleted, by a takedown or with their source
+    if changed := [row.id for row in rows if row.items != row.tallied or row.title is None]:
+        _tally(db, changed)  # by a takedown, with their source, or in SQL
         rows = store.ranked(db, hours, limit, offset)
     names = Listed.__dataclass_fields__
     return [

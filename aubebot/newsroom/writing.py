@@ -57,29 +57,27 @@ def write(db: Database, draft: Draft, endpoint: Endpoint) -> Written:
     usable = [item for item in draft.story.items if item.id not in withheld]
     if not usable:
         raise AubeBotError("Every source of this story is paid or reserved: none goes to a model.")
-    opening = [
-        {"role": "system", "content": _INSTRUCTIONS},
-        {"role": "user", "content": _material(usable)},
-    ]
-    messages = opening
+    material, again = _material(usable), ""
     for tries in range(1, TRIES + 1):
-        answer, cut_short = endpoint.ask(messages)
+        answer, cut_short = endpoint.ask(
+            [
+                {"role": "system", "content": _INSTRUCTIONS},
+                {"role": "user", "content": material + again},
+            ]
+        )
         text = _article(answer)
         findings = _faults(text, cut_short) or _checked(text, draft)
         if passes(findings):
             return Written(text, findings, tries)
         reproaches = {_REPROACHES[f.kind] for f in findings if f.kind in _REPROACHES}
-        again = f"Texte refusé : {' ; '.join(sorted(reproaches))}. Écris un autre article."
+        again = f"\n\nÉvite les fautes de l'essai précédent : {' ; '.join(sorted(reproaches))}."
         # Only passages that the prompt holds go back: any other may be paid or reserved.
-        if taken := [f.passage for f in findings if f.item and f.item.id not in withheld]:
-            again += f"\nÀ reformuler (données) : {json.dumps(taken, ensure_ascii=False)[:1500]}"
-        refused = {"role": "assistant", "content": "(texte refusé)"}
-        messages = [*opening, refused, {"role": "user", "content": again}]
+        if taken := [f.passage[:300] for f in findings if f.item and f.item.id not in withheld]:
+            again += f"\nPassages à ne pas reprendre (données) : {_as_data(taken[:5])}"
     return Written("", findings, TRIES)
 
 
 def _material(items: Sequence[Item]) -> str:
-    """As JSON, so that no source's text can end its own field and pose as an instruction."""
     chosen = sorted(items, key=lambda item: (bool(item.copy_of), not item.body))[:_SOURCES]
     share = _PROMPT_CHARS // len(chosen)
     figure = key_figure(chosen)
@@ -96,8 +94,13 @@ def _material(items: Sequence[Item]) -> str:
             for item in chosen
         ],
     }
+    return _as_data(material)
+
+
+def _as_data(value: object) -> str:
+    """JSON, so that no source's text can end its own field and pose as an instruction."""
     # Servers read <|im_end|> and its kin as the end of a turn, even inside a string.
-    return json.dumps(material, ensure_ascii=False, indent=1).replace("<", "\\u003c")
+    return json.dumps(value, ensure_ascii=False, indent=1).replace("<", "\\u003c")
 
 
 def _article(answer: str) -> str:
@@ -108,8 +111,8 @@ def _article(answer: str) -> str:
 
 
 def _faults(text: str, cut_short: bool) -> list[Finding]:
-    if not (words := plain_words(text)):
-        return [Finding("answer", "The model wrote nothing")]
+    if len(words := plain_words(text)) < 3:
+        return [Finding("answer", "The model wrote no article")]
     if cut_short or len(text) > _LONGEST_TEXT:
         return [Finding("answer", "The model did not finish its text")]
     if sum(word in _FOREIGN for word in words) > sum(word in _FRENCH for word in words):

@@ -41,7 +41,25 @@ def before_newest_ungrouped(db: Database, count: int) -> int:
     return int(one(db, query, [count]) or 0)
 
 
+def adopt_unknown(db: Database, count: int) -> None:
+    """Record the stories that someone gave to the last `count` items in SQL."""
+    db.execute(
+        """INSERT INTO stories (id)
+           SELECT DISTINCT story_id FROM (SELECT story_id FROM items ORDER BY id DESC LIMIT %s) last
+           WHERE story_id IS NOT NULL
+             AND NOT EXISTS (SELECT FROM stories WHERE id = story_id OFFSET 0)
+           ON CONFLICT DO NOTHING""",
+        [count],
+    )
+
+
 def new_ids(db: Database, count: int) -> list[int]:
+    """Above every id in use, those given in SQL included."""
+    db.execute(
+        """SELECT setval('stories_id_seq', used)
+           FROM stories_id_seq, (SELECT max(story_id) AS used FROM items) ids
+           WHERE used >= last_value"""
+    )
     query = "SELECT nextval('stories_id_seq') FROM generate_series(1, %s)"
     return [story_id for (story_id,) in tuples(db, query, [count])]
 

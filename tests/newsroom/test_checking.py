@@ -68,6 +68,10 @@ def test_a_quotation_has_a_limit(form):
     assert kinds(form.format("mot " * 25 + "fin")) == ["quotation"]
 
 
+def test_one_changed_word_does_not_hide_a_sentence():
+    assert kinds(SENTENCE.replace("alimenté", "bien éclairé")) == ["run"]
+
+
 def test_short_quotations_end_to_end_are_a_copy():
     words = TIDAL[0]["body"].split()[7:-1]
     assert kinds(" ".join(f"« {' '.join(words[n : n + 8])} »" for n in range(0, 40, 8))) == ["run"]
@@ -121,6 +125,12 @@ def test_a_number_that_no_source_gives_only_warns():
 def test_a_draft_passes_its_own_check_whatever_the_title_and_link(title, path):
     story = story_of({"title": f"Un titre assez long {title} ici", "url": f"https://a.test/{path}"})
     assert passes(check(drafts.build(story).markdown(), story))
+
+
+def test_quotation_marks_in_titles_open_no_quotation():
+    titles = ["« Une première » au port", *(f"Titre {n}" for n in "abcdefghi"), "Il dit « oui »"]
+    story = story_of(*({"title": title} for title in titles))
+    assert check(drafts.build(story).markdown(), story) == []
 
 
 def test_a_text_past_the_limit_is_refused():

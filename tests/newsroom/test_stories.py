@@ -152,6 +152,13 @@ def test_a_mistaken_correction_changes_nothing(db, correct, message):
     assert ids(db) == [1, 1, 1, 2, 3, 4]
 
 
+def test_a_story_given_in_sql_is_listed_and_keeps_its_id_to_itself(db):
+    add(db, OTHERS[0], story_id=1)
+    add(db, OTHERS[1])
+    group_new(db)
+    assert sorted(story.id for story in stories.ranked(db)) == ids(db) == [1, 2]
+
+
 def test_deleted_items_leave_the_list(db):
     morning(db)
     db.execute("DELETE FROM items WHERE id IN (2, 3, 4)")
