@@ -1,0 +1,95 @@
+"""Preserves the pages of one job as evidence. docs/provena.md lists its arguments."""
+
+import asyncio
+import logging
+import os
+import shutil
+from collections.abc import AsyncIterator, Mapping
+from importlib.util import find_spec
+from typing import Any
+
+from scrapy.exceptions import CloseSpider
+
+from aubebot.errors import AubeBotError
+from aubebot.evidence import limits
+from aubebot.policy import Policy
+from aubebot.run import Run
+from aubebot.spiders.base import PoliteSpider
+
+logger = logging.getLogger(__name__)
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+class CaptureSpider(PoliteSpider):
+    """Every crawl imports this module, so what is heavy is imported where it is used."""
+
+    name = "capture"
+
+    def __init__(self, **arguments: str) -> None:
+        super().__init__()
+        self._arguments = arguments
+        self._work: asyncio.Task[bool] | None = None
+
+    @classmethod
+    def check_arguments(cls, arguments: Mapping[str, str]) -> None:
+        from aubebot.evidence.job import Job
+
+        Job.from_arguments(arguments).check_out()
+
+    @classmethod
+    def time_allowed(cls, policy: Policy) -> tuple[float, float]:
+        """The courier waits out a longer Crawl-delay by itself, but not a longer pause."""
+        return policy.wait_seconds, limits.JOB_SECONDS
+
+    def summary(self, counts: Mapping[str, int]) -> str:
+        others = [(counts.get(f"captures/{n}"), n) for n in ("restricted", "withheld", "failed")]
+        told = "".join(f", {count} {name}" for count, name in others if count)
+        return f"Pages: {counts.get('captures/captured', 0)} captured{told}."
+
+    async def start(self) -> AsyncIterator[Any]:
+        self._work = asyncio.create_task(self._capture())
+        if not await asyncio.shield(self._work):
+            raise CloseSpider("not all captured", error=True)
+        return
+        yield
+
+    async def closed(self, reason: str) -> None:
+        """When the run is stopped from outside, the pages taken so far are still packaged."""
+        if self._work and not self._work.done():
+            run = Run.of(self.crawler)
+            run.fault = run.fault or reason
+            self._work.cancel()
+            await asyncio.wait([self._work])
+
+    async def _capture(self) -> bool:
+        try:
+            if not find_spec("playwright"):
+                raise AubeBotError("A capture needs Playwright: pip install 'aubebot[capture]'.")
+            from aubebot.evidence.job import Job
+            from aubebot.evidence.timestamp import Authority
+            from aubebot.evidence.tour import Tour
+
+            policy, authority = Run.of(self.crawler).policy, None
+            if url := self._setting("AUBEBOT_TIMESTAMP_URL"):
+                url = Authority.address(url)
+                authority = Authority(url, policy.user_agent, policy.request_seconds)
+            tour = Tour(self.crawler, Job.from_arguments(self._arguments), authority)
+            return await tour.make(self._browser())
+        except AubeBotError as error:
+            logger.error("%s", error)
+        except OSError as error:
+            logger.error("The package cannot be written: %s.", error)
+        return False
+
+    def _browser(self) -> str:
+        named = self._setting("AUBEBOT_CHROMIUM")
+        for name in [named] if named else _BROWSERS:
+            if program := shutil.which(name):
+                return program
+        if named:
+            raise AubeBotError(f"AUBEBOT_CHROMIUM: {named} is not a program.")
+        raise AubeBotError("No Chromium is on the PATH: install it, or set AUBEBOT_CHROMIUM.")
+
+    def _setting(self, name: str) -> str | None:
+        return self.settings.get(name) or os.environ.get(name)
