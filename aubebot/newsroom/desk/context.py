@@ -1,0 +1,87 @@
+"""What every page can reach: the database, the policy and the page number."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from flask import Flask, abort, current_app, flash, g, request
+from werkzeug.routing import IntegerConverter
+
+from aubebot.config import Config
+from aubebot.errors import AubeBotError
+from aubebot.newsroom.desk.grouper import Grouper
+from aubebot.newsroom.desk.recent import Recent
+from aubebot.policy import Policy, load_policy
+from aubebot.store.database import Database, connect
+
+_LAST_PAGE = 400
+
+
+@dataclass(frozen=True)
+class Desk:
+    config: Config
+    grouper: Grouper
+    recent: Recent
+
+
+class _Id(IntegerConverter):
+    regex = "[0-9]{1,18}"
+
+
+def provide(app: Flask, shared: Desk) -> None:
+    app.extensions["desk"] = shared
+    app.url_map.converters["id"] = _Id
+    app.teardown_request(lambda _: g.pop("db").close() if "db" in g else None)
+
+
+def desk() -> Desk:
+    shared: Desk = current_app.extensions["desk"]
+    return shared
+
+
+def db() -> Database:
+    """One connection a request: an idle desk holds none, and outlives a restart or a restore."""
+    if "db" not in g:
+        g.db = connect(desk().config, "aubebot desk")
+        g.db.execute("SET statement_timeout = '30s'; SET jit = off")
+    connection: Database = g.db
+    return connection
+
+
+def policy() -> Policy:
+    if "policy" not in g:
+        g.policy = load_policy(desk().config.policy)
+    loaded: Policy = g.policy
+    return loaded
+
+
+def ids(name: str) -> list[int]:
+    """The numbers that a form sent under this name."""
+    typed = [value.strip().removeprefix("#") for value in request.form.getlist(name)]
+    if not all(value.isascii() and value.isdecimal() and len(value) < 19 for value in typed):
+        abort(400, f"The {name} must be given by its number.")
+    return list(dict.fromkeys(map(int, typed)))
+
+
+@contextmanager
+def telling_why_not() -> Iterator[None]:
+    """What an editor can put right becomes a notice on the next page."""
+    try:
+        yield
+    except AubeBotError as error:
+        flash(str(error)[:500], "bad")
+
+
+class Page:
+    """The `page` of the address. Ask for `wanted` rows after `skip`, and pass them to `take`."""
+
+    def __init__(self, size: int) -> None:
+        self.number = min(max(request.args.get("page", 1, type=int), 1), _LAST_PAGE)
+        self.skip = (self.number - 1) * size
+        self.wanted = size + 1
+        self.has_next = False
+
+    def take(self, rows: list[Any]) -> list[Any]:
+        self.has_next = len(rows) >= self.wanted and self.number < _LAST_PAGE
+        return rows[: self.wanted - 1]

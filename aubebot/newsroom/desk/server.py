@@ -1,0 +1,85 @@
+"""The desk as a Flask application, and the server that runs it."""
+
+import logging
+import secrets
+import signal
+import socket
+import sys
+from collections.abc import Callable
+
+import psycopg
+from flask import Flask, render_template, request
+from waitress.server import create_server
+from werkzeug.exceptions import HTTPException
+
+from aubebot.config import Config
+from aubebot.errors import AubeBotError
+from aubebot.newsroom.desk import context, display
+from aubebot.newsroom.desk.door import Door
+from aubebot.newsroom.desk.grouper import Grouper
+from aubebot.newsroom.desk.pages import audit, drafts, items, search, sources, stories
+from aubebot.newsroom.desk.recent import Recent
+from aubebot.newsroom.stories import NoSuchStory
+from aubebot.store.database import explain
+
+_FORM_BYTES = 4 * 1024 * 1024
+
+
+def serve(config: Config, door: Door, port: int, announce: Callable[[str], None]) -> None:
+    """Until Ctrl-C or SIGTERM."""
+    family = socket.AF_INET6 if ":" in door.host else socket.AF_INET
+    try:
+        listener = socket.create_server((door.host, port), family=family)
+    except OSError as error:
+        raise AubeBotError(
+            f"Cannot listen on {door.host}, port {port}: {error.strerror}. See --host and --port."
+        ) from None
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    with listener, Grouper() as grouper:
+        app = create(context.Desk(config, grouper, Recent(config)), door)
+        server = create_server(
+            app, sockets=[listener], threads=8, ident="", max_request_body_size=_FORM_BYTES
+        )
+        shown = f"[{door.host}]" if ":" in door.host else door.host
+        announce(f"http://{shown}:{listener.getsockname()[1]}/")
+        server.run()
+
+
+def create(desk: context.Desk, door: Door) -> Flask:
+    app = Flask(__package__)
+    app.config.update(
+        SECRET_KEY=secrets.token_bytes(),  # it signs passing notices and nothing else
+        SESSION_COOKIE_NAME="desk_notices",
+        SESSION_COOKIE_SAMESITE="Lax",
+        MAX_FORM_MEMORY_SIZE=_FORM_BYTES,
+    )
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    door.guard(app)
+    context.provide(app, desk)
+    display.provide(app)
+    for part in (stories, drafts, items, search, sources, audit):
+        app.register_blueprint(part.pages)
+    app.register_error_handler(Exception, _error_page)
+    return app
+
+
+def _error_page(error: Exception) -> tuple[str, int]:
+    if isinstance(error, HTTPException):
+        status, message = error.code or 500, error.description
+    elif isinstance(error, NoSuchStory):
+        status, message = 404, "There is no such story. Its items may have been removed."
+    elif isinstance(error, AubeBotError):
+        status, message = 400, str(error)
+    elif isinstance(error, psycopg.errors.QueryCanceled):
+        status, message = 503, "That took too long. Try fewer words or a shorter period."
+    elif isinstance(error, psycopg.DataError):
+        status, message = 400, f"That value cannot be used: {explain(error)}"
+    elif isinstance(error, psycopg.Error):
+        status, message = 503, f"The database failed: {explain(error)}"
+    else:
+        logging.getLogger(__name__).error("%s failed", request.endpoint, exc_info=error)
+        status, message = 500, "Something went wrong. The desk's log has the details."
+    # Whatever went wrong, an editor gets back what they typed.
+    typed = request.form.get("text") if status != 413 else None
+    return render_template("error.html", message=message, typed=typed), status

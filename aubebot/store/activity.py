@@ -1,0 +1,81 @@
+"""What the desk lists and charts: sources, their items by day, and requests by hour."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from aubebot.store.database import Database, one, tuples
+
+
+def sources(db: Database, like: str | None, count: int, skip: int) -> list[Any]:
+    """By name. `like` is as search's source filter."""
+    return db.execute(
+        """SELECT id, url, coalesce(name, url) AS name, state, tags, last_read_at, last_new_at,
+                  last_error
+           FROM sources WHERE removed_at IS NULL
+            AND (%(like)s::text IS NULL OR id IN (SELECT search_sources(%(like)s, NULL)))
+           ORDER BY lower(coalesce(name, url)), id LIMIT %(count)s OFFSET %(skip)s""",
+        {"like": like, "count": count, "skip": skip},
+    ).fetchall()
+
+
+def source(db: Database, source_id: int) -> Any:
+    query = """SELECT id, url, coalesce(name, url) AS name, state, tags, last_error
+               FROM sources WHERE id = %s"""
+    return db.execute(query, [source_id]).fetchone()
+
+
+def item(db: Database, item_id: int) -> Any:
+    return db.execute(
+        """SELECT items.*, coalesce(name, sources.url) AS source,
+                  least(published_at, collected_at) AS date
+           FROM items JOIN sources ON sources.id = source_id WHERE items.id = %s""",
+        [item_id],
+    ).fetchone()
+
+
+def tags(db: Database) -> list[str]:
+    query = "SELECT DISTINCT unnest(tags) FROM sources WHERE removed_at IS NULL ORDER BY 1"
+    return [tag for (tag,) in tuples(db, query)]
+
+
+def ungrouped(db: Database, most: int) -> int:
+    """How many items wait for a story, counting no further than `most`."""
+    query = "SELECT count(*) FROM (SELECT FROM items WHERE story_id IS NULL LIMIT %s) waiting"
+    return int(one(db, query, [most]))
+
+
+def items_by_period(db: Database, starts: Sequence[datetime]) -> dict[int, int]:
+    """Items collected in each period, by its place in `starts`."""
+    query = """SELECT width_bucket(collected_at, %(starts)s) - 1, count(*) FROM items
+               WHERE collected_at >= %(first)s GROUP BY 1"""
+    return dict(tuples(db, query, {"starts": list(starts), "first": starts[0]}))
+
+
+def items_by_source(
+    db: Database, source_ids: Sequence[int], starts: Sequence[datetime]
+) -> dict[tuple[int, int], int]:
+    """The same for each source. Ids are in order of collection, which lets the index stop early."""
+    rows = tuples(
+        db,
+        """SELECT source_id, width_bucket(collected_at, %(starts)s) - 1, count(*) FROM items
+           WHERE source_id = ANY(%(ids)s) AND (collected_at >= %(first)s) IS TRUE
+             AND id >= (SELECT id FROM items WHERE collected_at >= %(first)s
+                        ORDER BY collected_at, id LIMIT 1)
+           GROUP BY 1, 2""",
+        {"ids": list(source_ids), "starts": list(starts), "first": starts[0]},
+    )
+    return {(source_id, place): count for source_id, place, count in rows}
+
+
+def requests_by_period(db: Database, starts: Sequence[datetime]) -> dict[int, tuple[int, int]]:
+    """All requests, and those that failed or were refused. An absent robots.txt is neither."""
+    rows = tuples(
+        db,
+        """SELECT width_bucket(started_at, %(starts)s) - 1, count(*),
+                  count(*) FILTER (WHERE error IS NOT NULL OR refusal IS NOT NULL OR status >= 500
+                                      OR status >= 400 AND kind IN ('feed', 'page'))
+           FROM requests WHERE started_at >= %(first)s GROUP BY 1""",
+        {"starts": list(starts), "first": starts[0]},
+    )
+    return {place: (count, failed) for place, count, failed in rows}

@@ -1,0 +1,23 @@
+"""Make docs/desk.png from an invented morning: python -m scripts.desk_screenshot"""
+
+from benchmarks._installation import installation
+from tests.support.desk import COPIED, browser_page, morning, running_desk
+from tests.support.robot import ROOT
+
+TEXT = f"""# Kervaro s’éclaire à la force des marées
+
+Depuis dimanche, une turbine immergée donne 2,4 MW aux habitants de l’île. {COPIED}"""
+
+with (
+    installation() as robot,
+    running_desk(robot) as desk,
+    browser_page(viewport={"width": 1400, "height": 900}) as page,
+):
+    morning(robot.db)
+    page.goto(f"{desk}/stories/1")
+    box = page.get_by_label("Draft", exact=True)
+    box.fill(TEXT + box.input_value().partition("Texte à écrire.")[2])
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save and check").click()
+    page.goto(f"{desk}/stories/1?checked")
+    page.screenshot(path=ROOT / "docs" / "desk.png")

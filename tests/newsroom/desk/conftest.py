@@ -1,0 +1,38 @@
+import pytest
+
+from aubebot.config import Config
+from aubebot.newsroom.desk.context import Desk
+from aubebot.newsroom.desk.door import Door
+from aubebot.newsroom.desk.grouper import Grouper
+from aubebot.newsroom.desk.recent import Recent
+from aubebot.newsroom.desk.server import create
+from tests.support.desk import morning
+
+
+@pytest.fixture
+def client_of(robot):
+    """A client of the application itself, with no server and no grouping."""
+    morning(robot.db)
+    config = Config.read(robot.env)
+
+    def make(host="127.0.0.1", names=(), password=None):
+        desk = Desk(config, Grouper(), Recent(config, first_seconds=60))
+        return create(desk, Door(host, names, password)).test_client()
+
+    return make
+
+
+@pytest.fixture
+def client(client_of):
+    return client_of()
+
+
+@pytest.fixture
+def post(client):
+    client.get("/drafts")
+
+    def send(path, **form):
+        form["csrf_token"] = client.get_cookie("desk_token").value
+        return client.post(path, data=form, follow_redirects=True)
+
+    return send
