@@ -133,3 +133,22 @@ def test_what_pruning_has_left_is_not_judged(robot, web, site, clock):
     run_at(robot, clock, [start, start + 1250])
     assert robot.column("SELECT min(id) FROM requests")[0] > 2
     assert clean(robot, web)["robots"].checked
+
+
+def test_a_capture_has_its_gap_between_pages_and_may_send_cookies(robot, web, site):
+    robot.base = "provena"
+    robot.set_policy(host_gap_seconds=1)
+    cdn = web.site()
+    page = f'<link rel="stylesheet" href="/a.css"><script src="{cdn.url("/old.js")}"></script>Text'
+    site["/one"] = site["/two"] = Reply(page, headers={"Set-Cookie": "visit=1"})
+    site["/a.css"] = Reply(status=403)
+    cdn["/old.js"] = redirect("/new.js")
+    robot.cli("capture", site.url("/one"), site.url("/two"), "--out", "case.wacz")
+    assert "cookie" in site.visits_to("/a.css")[0].headers
+    findings = clean(robot, web)
+    assert findings["identity"].checked == len(web.visits)
+    assert findings["gap"].checked == 2 and findings["gap"].worst_value >= 1
+
+    robot.sql("""UPDATE policies SET policy = policy || '{"host_gap_seconds": 600}'""")
+    (gap,) = (finding for finding in audit(robot.db) if finding.breaches)
+    assert [breach.url for breach in gap.breaches] == [site.url("/one"), site.url("/two")]
