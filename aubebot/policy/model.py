@@ -131,11 +131,7 @@ class Policy:
             if not test(value):
                 raise AubeBotError(f"{name} must be {wanted}, not {value!r}")
             checked[name] = tuple(value) if isinstance(value, list) else value
-        policy = cls(**checked)
-        if policy.token.lower() not in policy.user_agent.lower():
-            # Site owners write their rules for the name that they see in their logs.
-            raise AubeBotError(f"user_agent must contain the token {policy.token!r}")
-        return policy
+        return cls(**checked)
 
     @classmethod
     def facts(cls) -> set[str]:

@@ -29,7 +29,7 @@ def test_a_policy_extends_another_as_windows_saves_it(tmp_path):
         ("pages_total = true", "pages_total"),
         ("items_per_read = 0", "items_per_read"),
         ('user_agent = "AubeBot\\r\\nCookie: x"', "user_agent"),
-        ('token = "Other"', "must contain the token"),
+        ('token = "Two words"', "token must be"),
         ('spiders = ["everything"]', "spiders"),
         ("tdm = ", "line 2"),
     ],
