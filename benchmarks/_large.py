@@ -40,14 +40,24 @@ def vocabulary(language: str) -> list[str]:
 
 
 def fill(
-    db: Database, policy: Policy, sources: int, items: int, requests: int = 0, days: int = 365
+    db: Database,
+    policy: Policy,
+    sources: int,
+    items: int,
+    requests: int = 0,
+    days: int = 365,
+    grouped: bool = False,
 ) -> None:
-    """`items` are spread over `days` up to now, and the ledger over the last runs."""
+    """`items` are spread over `days` up to now, and the ledger over the last runs.
+
+    When `grouped`, three items in four stand alone and the others are in stories of 4 or 30.
+    """
     with db.transaction():
         db.execute("SET LOCAL maintenance_work_mem = '1GB'; SET LOCAL work_mem = '256MB'")
         _sources(db, sources)
         with _in_bulk(db, "items"), _in_bulk(db, "search_index"):
-            _items(db, sources, items, days)
+            _items(db, sources, items, days, grouped)
+        _stories(db)
         if requests:
             with _in_bulk(db, "requests"):
                 _ledger(db, policy, sources, requests)
@@ -90,7 +100,7 @@ def _sources(db: Database, count: int) -> None:
     )
 
 
-def _items(db: Database, sources: int, count: int, days: int) -> None:
+def _items(db: Database, sources: int, count: int, days: int, grouped: bool) -> None:
     """A title and a summary of three sentences; one item in five has a body of eleven."""
     db.execute("CREATE TEMPORARY TABLE sentences (n int, words text) ON COMMIT DROP")
     with db.cursor().copy("COPY sentences FROM STDIN") as copy:
@@ -105,13 +115,15 @@ def _items(db: Database, sources: int, count: int, days: int) -> None:
     pick = "(place * %(each)s + (hashint4(n * 16 + {}) & 2147483647) %% %(each)s)".format
     db.execute(
         f"""INSERT INTO items (source_id, url, guid, title, summary, body, language, published_at,
-                               collected_at, text_status, feed_chars)
+                               collected_at, text_status, feed_chars, story_id)
             SELECT source_id, 'https://news.paper' || source_id || '.example/articles/' || n,
                    'entry-' || n, title.words, summary, body, language,
                    at - interval '7 minutes', at,
                    CASE WHEN body IS NOT NULL THEN 'feed'
                         WHEN n %% 5 = 1 THEN 'paywalled' ELSE 'expired' END,
-                   length(coalesce(body, summary))
+                   length(coalesce(body, summary)),
+                   CASE WHEN NOT %(grouped)s THEN NULL WHEN n %% 20 = 0 THEN n / 600 * 600
+                        WHEN n %% 20 < 5 THEN n / 20 * 20 + 1 ELSE n END + 1
             FROM (SELECT *, array_position(%(all)s::text[], language) - 1 AS place FROM (
                       SELECT *, (%(turns)s::text[])[1 + source_id %% {len(LANGUAGES)}] AS language
                       FROM (SELECT n, now() - (%(count)s - n) * %(step)s * interval '1 s' AS at,
@@ -133,6 +145,7 @@ def _items(db: Database, sources: int, count: int, days: int) -> None:
             "turns": LANGUAGES,
             "each": SENTENCES,
             "count": count,
+            "grouped": grouped,
             "sources": sources,
             "step": days * 86400 / max(count, 1),
         },
@@ -141,6 +154,16 @@ def _items(db: Database, sources: int, count: int, days: int) -> None:
         """INSERT INTO search_index
            SELECT id, source_id, least(published_at, collected_at), search_text(items) FROM items"""
     )
+
+
+def _stories(db: Database) -> None:
+    db.execute(
+        """INSERT INTO stories (id, stale, items, lead_id, reports, first_at, last_at)
+           SELECT story_id, false, count(*), min(id), array_agg(published_at), min(published_at),
+                  max(published_at)
+           FROM items WHERE story_id IS NOT NULL GROUP BY story_id"""
+    )
+    db.execute("SELECT setval('stories_id_seq', max(id)) FROM stories")
 
 
 def _ledger(db: Database, policy: Policy, sources: int, count: int) -> None:

@@ -43,7 +43,7 @@ class Recent:
             if last and time.monotonic() < last.good_until:
                 return last
             job = self._running.get(key)
-            patience = self._first_seconds if not last else 0 if job else _QUICK_SECONDS
+            patience = 0 if job else _QUICK_SECONDS if last else self._first_seconds
             if not job:
                 job = self._running[key] = Future()
                 threading.Thread(target=self._run, args=(key, work, job), daemon=True).start()

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from aubebot import why
 from aubebot.newsroom.desk.context import db, ids, policy, telling_why_not
+from aubebot.newsroom.desk.display import is_web
 from aubebot.newsroom.desk.pages.stories import to_story
 from aubebot.store import activity, requested
 
@@ -14,7 +15,9 @@ pages = Blueprint("items", __name__)
 @pages.get("/items/<id:item_id>")
 def show(item_id: int) -> str:
     item = activity.item(db(), item_id) or abort(404, "There is no such item.")
-    return render_template("item.html", item=item, account=why.of_item(db(), policy(), item_id))
+    has_history = item.url is None or is_web(item.url)
+    account = why.of_item(db(), policy(), item_id) if has_history else None
+    return render_template("item.html", item=item, account=account)
 
 
 @pages.post("/items/<id:item_id>/request")

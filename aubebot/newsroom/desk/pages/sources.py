@@ -9,6 +9,7 @@ from flask import Blueprint, abort, render_template, request
 from aubebot import health, why
 from aubebot.newsroom.desk import charts
 from aubebot.newsroom.desk.context import Page, db, desk, policy
+from aubebot.newsroom.desk.display import is_web
 from aubebot.newsroom.desk.recent import Result
 from aubebot.policy import Policy
 from aubebot.store import activity, search
@@ -42,10 +43,11 @@ def troubles() -> str:
 
 @pages.get("/sources/<id:source_id>")
 def show(source_id: int) -> str:
+    source = activity.source(db(), source_id) or abort(404, "There is no such source.")
     return render_template(
         "source.html",
-        source=activity.source(db(), source_id) or abort(404, "There is no such source."),
-        account=why.of_source(db(), policy(), source_id),
+        source=source,
+        account=why.of_source(db(), policy(), source_id) if is_web(source.url) else None,
         bars=_by_day([source_id], 30)[source_id],
         found=search.find(db(), search.Filters(source=str(source_id)), 10),
     )

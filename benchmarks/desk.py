@@ -1,0 +1,105 @@
+"""Search and every desk page on a million items. BENCHMARK_ITEMS sets another size."""
+
+import os
+import random
+import time
+from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import urlopen
+
+from aubebot.store import search
+from benchmarks._installation import installation
+from benchmarks._large import TAGS, fill, vocabulary
+from tests.support.desk import running_desk
+
+TARGET_MS = 200
+TRIES = 20
+
+
+def searches(chance: random.Random, sources: int) -> dict[str, list[dict[str, str]]]:
+    def word(first: int, last: int, language: str = "fr") -> str:
+        return chance.choice(vocabulary(language)[first:last])
+
+    def filtered() -> dict[str, str]:
+        return chance.choice(
+            [
+                {"tag": chance.choice(TAGS)},
+                {"source": str(chance.randint(1, sources))},
+                {"language": chance.choice(["en", "es", "pt"])},
+                {"until": f"{chance.randint(30, 300)}d"},
+            ]
+        )
+
+    kinds = {
+        "a common word": lambda: {"q": word(0, 20, chance.choice(["fr", "en"]))},
+        "a rare word": lambda: {"q": word(2000, 20_000)},
+        "three words": lambda: {"q": f"{word(0, 20)} {word(20, 200)} {word(200, 2000)}"},
+        "a phrase": lambda: {"q": f'"{word(0, 100)} {word(100, 1000)}"'},
+        "a phrase of common words": lambda: {"q": f'"{word(0, 30)} {word(0, 30)}"'},
+        "a common word less another": lambda: {"q": f"{word(0, 10)} -{word(10, 20)}"},
+        "a common word, filtered": lambda: {"q": word(0, 4)} | filtered(),
+    }
+    return {kind: [make() for _ in range(TRIES)] for kind, make in kinds.items()}
+
+
+def report(name: str, desk: str, paths: list[str], expected: str) -> None:
+    """The first visit counts like any other. `expected` must be on most of the pages."""
+    times, right = [], 0
+    for path in paths:
+        start = time.perf_counter()
+        with urlopen(desk + path) as answer:
+            page = answer.read().decode()
+        times.append(1000 * (time.perf_counter() - start))
+        right += expected in page
+        if "Reading the ledger" in page:
+            time.sleep(2)  # as the browser does before it reloads
+    assert right >= len(paths) / 4, (name, right)
+    times.sort()
+    p95 = times[round(0.95 * len(times)) - 1]
+    print(
+        f"{name:36} median {times[len(times) // 2]:4.0f} ms, 95th percentile {p95:4.0f}, "
+        f"slowest {times[-1]:4.0f}{'  OVER TARGET' if p95 > TARGET_MS else ''}",
+        flush=True,
+    )
+
+
+def measure(robot, items: int, sources: int) -> None:
+    chance = random.Random(1)
+    rare = vocabulary("fr")[300]
+    by_scan = robot.column(
+        "SELECT id FROM items WHERE concat_ws(' ', title, summary, body) ~* %s AND id > %s "
+        "ORDER BY id DESC LIMIT 10",
+        rf"\m{rare}\M",
+        items - 50_000,
+    )
+    found = {row.id for row in search.find(robot.db, search.Filters(rare), 200)}
+    assert by_scan and set(by_scan) <= found
+    largest = robot.column("SELECT id FROM stories ORDER BY items DESC, id DESC LIMIT %s", TRIES)
+    pages = {
+        "stories": (["/"] * TRIES, "publishers"),
+        "stories of 7 days": ([f"/?hours=168&page={n + 1}" for n in range(TRIES)], "Story "),
+        "a large story": ([f"/stories/{story}" for story in largest], "## Sources"),
+        "a large story, checked": ([f"/stories/{story}?checked" for story in largest], "verdict"),
+        "an item": ([f"/items/{chance.randint(1, items)}" for _ in range(TRIES)], "What happened"),
+        "drafts": (["/drafts"] * TRIES, "Drafts"),
+        "source health": ([f"/sources?page={1 + n % 2 * n}" for n in range(TRIES)], "Items a day"),
+        "sources in trouble": (["/sources/troubles"] * TRIES, "HTTP 500"),
+        "a source": ([f"/sources/{n**2 % sources + 1}" for n in range(TRIES)], "Newest items"),
+        "audit": (["/audit"] * TRIES, "identity"),
+    }
+    with running_desk(robot) as desk:
+        for kind, queries in searches(chance, sources).items():
+            paths = [f"/search?{urlencode(query)}" for query in queries]
+            report(f"search: {kind}", desk, paths, "<mark>")
+        for name, (paths, expected) in pages.items():
+            report(name, desk, paths, expected)
+
+
+def main(shared: Path) -> None:
+    items = int(os.environ.get("BENCHMARK_ITEMS", 1_000_000))
+    sources = max(items // 100, 100)
+    with installation() as robot:
+        robot.env["AUBEBOT_POLICY"] = "aubebot"
+        fill(robot.db, robot.policy, sources, items, requests=items // 4, grouped=True)
+        print(f"{items:,} items from {sources:,} sources, {items // 4:,} ledger rows")
+        measure(robot, items, sources)
