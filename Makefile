@@ -8,7 +8,7 @@ export SOURCES
 run: .venv/installed postgresql
 	@$(BIN)/python scripts/first_run.py
 
-test: .venv/installed-dev postgresql chromium
+test: .venv/installed-dev $(BIN)/wacz postgresql chromium
 	$(BIN)/pytest -q -n 4
 
 lint: .venv/installed-dev
@@ -41,3 +41,9 @@ $(BIN)/pip:
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@
+
+# In an environment of its own: Scrapy would import its dependencies if they were in ours.
+$(BIN)/wacz: | $(BIN)/pip
+	$(PYTHON) -m venv .venv/wacz
+	.venv/wacz/bin/pip install --quiet --disable-pip-version-check wacz
+	ln -sf ../wacz/bin/wacz $@
