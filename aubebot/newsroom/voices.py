@@ -83,12 +83,23 @@ def mark_copies(items: Sequence[Item]) -> None:
     _find_copies(items)
     publishers: set[str] = set()
     texts: set[int] = set()
-    for item in items:
+    for item, publisher in zip(items, _publishers(items), strict=True):
         text = item.copy_of or item.id
-        item.independent = item.publisher not in publishers and text not in texts
+        item.independent = publisher not in publishers and text not in texts
         if item.independent:
-            publishers.add(item.publisher)
+            publishers.add(publisher)
         texts.add(text)
+
+
+def _publishers(items: Sequence[Item]) -> list[str]:
+    """Equal for one publisher. The suffix list is slow to load, and only kindred hosts need it."""
+    sites = [urlsplit(item.url or item.feed_url).netloc.lower() for item in items]
+    endings = {site: tuple(site.partition(":")[0].split(".")[-2:]) for site in sites}
+    kin = Counter(endings.values())
+    return [
+        item.publisher if kin[endings[site]] > 1 else site
+        for item, site in zip(items, sites, strict=True)
+    ]
 
 
 def _find_copies(items: Sequence[Item]) -> None:
