@@ -28,6 +28,11 @@ class Answer:
     def is_refusal(self) -> bool:
         return self.stop is not None and self.stop.outcome == "refused"
 
+    @property
+    def may_be_wall(self) -> bool:
+        """A challenge that we do not recognise often comes as a 503."""
+        return self.is_refusal or (self.stop is not None and self.stop.transient)
+
 
 class Courier:
     def __init__(self, crawler: Crawler, dossier: Dossier, credentials: Credentials | None) -> None:

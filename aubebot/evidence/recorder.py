@@ -34,7 +34,7 @@ class Recorder:
         self._unanswered: dict[Request, str] = {}  # the id of each one's WARC record
         crawler.signals.connect(self._on_request, signals.request_reached_downloader)
         crawler.signals.connect(self._on_end, signals.response_downloaded)
-        crawler.signals.connect(self._on_end, signals.request_left_downloader)
+        crawler.signals.connect(self._on_left, signals.request_left_downloader)
 
     def _on_request(self, request: Request) -> None:
         try:
@@ -42,7 +42,10 @@ class Recorder:
         except Exception as error:  # Scrapy would log it and send the request all the same
             self._run.halt(error)
 
-    def _on_end(self, request: Request, response: Response | None = None) -> None:
+    def _on_left(self, request: Request) -> None:
+        self._on_end(request, None)
+
+    def _on_end(self, request: Request, response: Response | None) -> None:
         try:
             if record_id := self._unanswered.pop(request, None):
                 self._record_answer(request, record_id, response)

@@ -70,10 +70,11 @@ class Relay:
     async def show(self, paused: Paused, answer: Answer) -> None:
         assert answer.exchange and answer.exchange.status
         credentials = self._courier.credentials
+        document = paused["resourceType"] == "Document"
         headers = gate.headers_to_show(
             answer.exchange.raw_headers,
-            document=paused["resourceType"] == "Document",
-            inert=answer.is_refusal,
+            document=document,
+            inert=document and answer.may_be_wall,
             cookies=not (credentials and credentials.covers(paused["request"]["url"])),
         )
         # Chromium takes a 407 for its proxy's.

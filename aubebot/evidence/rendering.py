@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import math
+import re
 import time
 from collections.abc import AsyncIterator
 from typing import Any
@@ -60,6 +61,11 @@ class Rendering:
         self._world: int | None = None
         self.shortfalls: list[str] = []  # the limits that cut the picture
 
+    async def parse(self) -> None:
+        """All that a page without scripts or resources has to do."""
+        while await self._evaluate("document.readyState") != "complete":
+            await asyncio.sleep(0.02)
+
     async def load_everything(self) -> None:
         await self._settle(_TIMER_PATIENCE_SECONDS)
         for _ in range(limits.SCROLL_STEPS):
@@ -116,6 +122,8 @@ class Rendering:
             await relay.drained()
             loaded = await self._evaluate(_PAINTED) == "complete"
             give_up = give_up or (loaded and time.monotonic() + timer_patience)
+            if loaded and not timer_patience and asked == relay.asked:
+                return  # on the way down: a request that is still to come is met at the next step
             patient = not give_up or time.monotonic() < give_up
             waiting = patient and await self._evaluate(_TIMERS, isolated=False)
             await asyncio.sleep(0.03)  # a request takes a moment to reach us
@@ -134,7 +142,7 @@ class Rendering:
                 "Runtime.evaluate", options | ({"contextId": self._world} if isolated else {})
             )
         except Error as error:
-            if "context" not in error.message.replace("context or browser", ""):
+            if not re.search("Cannot find context|context was destroyed|navigated", error.message):
                 raise
             self._world = None  # the page has replaced its document
             return None

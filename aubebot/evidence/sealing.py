@@ -13,7 +13,6 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from aubebot.errors import AubeBotError
 from aubebot.evidence import layout
 from aubebot.evidence.dossier import Dossier
-from aubebot.evidence.report import report
 from aubebot.evidence.timestamp import Authority, TimestampError
 
 
@@ -57,6 +56,8 @@ def _page_list(dossier: Dossier) -> bytes:
 
 def _describe(dossier: Dossier, summary: dict[str, Any]) -> tuple[list[str], bytes]:
     """Write the files that describe the others. Returns all their names, and the manifest."""
+    from aubebot.evidence.report import report  # slow to import: let the browser close meanwhile
+
     pages = [asdict(page) | {"exchanges": len(page.exchanges)} for page in dossier.pages]
     custody = {"entries": dossier.entries, "last": dossier.last_link}
     summary = summary | {"custody": custody, "pages": pages}

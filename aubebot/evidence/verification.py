@@ -27,7 +27,14 @@ _MEMBERS = 100_000
 _JSON_BYTES = 16 * MIB
 _DETAILS = 10  # findings inside one file
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-_MALFORMED = (*_UNREADABLE, LookupError, TypeError, AttributeError, UnsupportedAlgorithm)
+_MALFORMED = (
+    *_UNREADABLE,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    UnsupportedAlgorithm,
+)
 
 
 @dataclass

@@ -88,8 +88,7 @@ class Visit:
             async with asyncio.timeout(self._seconds):
                 if error := (await navigation).get("errorText"):
                     return self._fail("browser", error)
-                if not answer.is_refusal:
-                    await rendering.load_everything()
+                await (rendering.parse() if answer.may_be_wall else rendering.load_everything())
         except TimeoutError:
             relay.end("limit", f"{self._seconds:g} s a page")
         await self._take_snapshots(rendering)

@@ -38,7 +38,7 @@ def test_secrets_go_to_their_origin_alone_and_are_kept_nowhere(robot, web, site,
     package = Package(tmp_path / "out.wacz")
     elsewhere = [told.stderr, other.visits, robot.sql("SELECT * FROM requests"), package.answers()]
     kept = repr([*elsewhere, package.files, gzip.decompress(package.files["archive/data.warc.gz"])])
-    assert len(other.visits) == 3
+    assert len(other.visits) == 3 and "WARNING" not in told.stderr
     assert not [secret for secret in (PASSWORD, COOKIE, RENEWED, BASIC) if secret in kept]
     assert b"This account is mine." in package.files["evidence/report.html"]
     assert any("body" in entry.get("redacted", ()) for entry in package.custody)
@@ -57,7 +57,8 @@ def test_limits_and_failures_leave_a_package_marked_incomplete(robot, web, site,
     site["/stub"] = "<script>location = '/elsewhere'</script><p>Moved"
     site["/drip"], site["/dead"], site["/loop"] = Reply(drip()), Reply(raw=b""), redirect("/loop")
     site["/gone"], busy["/"] = Reply("<p>Gone", 404), Reply("Wait", 429, {"Retry-After": 600})
-    paths = ("/endless", "/greedy", "/stub", "/gone", "/drip", "/dead", "/loop")
+    site["/down"] = Reply("<script src=/solve.js></script>", 503)
+    paths = ("/endless", "/greedy", "/stub", "/gone", "/drip", "/dead", "/loop", "/down")
     urls = " ".join([*map(site.url, paths), busy.url(), busy.url("/next")])
     robot.set_policy(request_seconds=2)
     robot.env["AUBEBOT_TIMESTAMP_URL"] = site.url("/no-authority")
@@ -67,13 +68,14 @@ def test_limits_and_failures_leave_a_package_marked_incomplete(robot, web, site,
 
     package = Package(tmp_path / "out.wacz")
     outcomes = [page["outcome"] for page in package.pages]
-    assert outcomes == ["captured"] * 4 + ["failed"] * 3 + ["restricted", "failed"]
+    assert outcomes == ["captured"] * 4 + ["failed"] * 4 + ["restricted", "failed"]
     assert package.omissions(0) == {site.url("/endless"): "limit"}
     assert sum(path.endswith(".png") for path in site.paths) == 4
     assert package.omissions(2) == {site.url("/elsewhere"): "navigation"}
     assert b"<p>Moved</p>" in package.files["page-003/dom.html"]
     assert package.answers()[site.url("/drip")][1].startswith(b"<p>more")
     assert (site.paths.count("/dead"), site.paths.count("/loop")) == (1, 6)
+    assert "/solve.js" not in site.paths and "page-008/screenshot.png" in package.files
     assert busy.paths == ["/robots.txt", "/"]
     assert robot.cli("verify", "out.wacz", code=1).stdout.startswith("INCOMPLETE")
 
