@@ -33,6 +33,7 @@ def searches(chance: random.Random, sources: int) -> dict[str, list[dict[str, st
     kinds = {
         "a common word": lambda: {"q": word(0, 20, chance.choice(["fr", "en"]))},
         "a rare word": lambda: {"q": word(2000, 20_000)},
+        "two words": lambda: {"q": f"{word(20, 200)} {word(200, 2000)}"},
         "three words": lambda: {"q": f"{word(0, 20)} {word(20, 200)} {word(200, 2000)}"},
         "a phrase": lambda: {"q": f'"{word(0, 100)} {word(100, 1000)}"'},
         "a phrase of common words": lambda: {"q": f'"{word(0, 30)} {word(0, 30)}"'},

@@ -227,18 +227,18 @@ BEGIN
         END IF;
         RETURN QUERY
             SELECT item_id FROM (
-                SELECT item_id, dated, words FROM search_index
+                -- The date is disguised, or the planner may walk its index and read every text.
+                SELECT item_id, dated + interval '0' AS moment, words FROM search_index
                 WHERE search_vector(words) @@ periods
                   AND (asked IS NULL OR search_vector(words) @@ asked)
-                  -- Written so that the planner cannot prefer the index of dates.
                   AND (dated BETWEEN earliest AND newest) IS TRUE
                   AND (source_ids IS NULL OR source_id = ANY(source_ids))
-                ORDER BY dated DESC, item_id DESC
+                ORDER BY moment DESC, item_id DESC
                 LIMIT CASE WHEN phrases IS NULL AND unwanted_phrases IS NULL THEN max_rows END) candidates
             -- After the sort, so that patterns are tried only until there are enough matches.
             WHERE (phrases IS NULL OR words ~ ALL(phrases))
               AND (unwanted_phrases IS NULL OR words !~ ALL(unwanted_phrases))
-            ORDER BY dated DESC, item_id DESC LIMIT max_rows;
+            ORDER BY moment DESC, item_id DESC LIMIT max_rows;
         GET DIAGNOSTICS found_now = ROW_COUNT;
         max_rows := max_rows - found_now;
         newest := earliest - interval '1 microsecond';
