@@ -50,10 +50,11 @@ def command(words: tuple[str, ...], count: int, as_json: bool, **typed: Any) -> 
     for row in rows:
         story = f"story {row.story_id}" if row.story_id else None
         about = (row.date, row.source_name, f"item {row.id}", story)
+        # In a pipe the title stays exact, so a match in it alone is shown as the excerpt.
         lines = (
             shown(row.marked_title) if terminal else as_cell(row.title),
             " · ".join(as_cell(part) for part in about if part),
-            shown(row.excerpt),
+            shown(row.excerpt if terminal or start in row.excerpt else row.marked_title),
             as_cell(row.url),
         )
         click.echo("\n  ".join(filter(None, lines)) + "\n")
