@@ -109,7 +109,7 @@ def main(shared: Path) -> None:
         with installation() as robot:
             robot.resolve({})  # the invented hosts are looked up nowhere
             robot.set_policy(host_gap_seconds=1.5, feed_interval_seconds=900, max_hint_seconds=DAY)
-            fill(robot.db, robot.policy, *size)
+            fill(robot.db, robot.policy, *size, grouped=True)
             robot.sql("UPDATE sources SET max_age_seconds = %s", DAY)  # so that none is due
             took[name] = commands(robot)
             if name == "large":

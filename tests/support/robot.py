@@ -34,6 +34,7 @@ class Robot:
             "AUBEBOT_HOME": str(folder / "home"),
             "AUBEBOT_DATABASE_URL": database_url,
             "AUBEBOT_POLICY": str(folder / "policy.toml"),
+            "AUBEBOT_SEMANTIC_MODEL": "off",
             "AUBEBOT_TRUSTED_NETWORKS": "127.0.0.0/8",
         }
         self._values = dict(QUICK)
