@@ -11,7 +11,8 @@ from tests.support.web import Site
 # Under on-request, pages are read only when asked for: this editor asks for every short item.
 EAGER_EDITOR = """
     CREATE FUNCTION pick() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-        NEW.text_status = 'pending'; NEW.requested_at = NEW.collected_at; RETURN NEW; END $$;
+        NEW.text_status = CASE WHEN NEW.page_url IS NULL THEN 'failed' ELSE 'pending' END;
+        NEW.requested_at = NEW.collected_at; RETURN NEW; END $$;
     CREATE TRIGGER pick BEFORE INSERT ON items FOR EACH ROW
     WHEN (NEW.text_status = 'unrequested' AND NEW.feed_chars < 600) EXECUTE FUNCTION pick()"""
 
