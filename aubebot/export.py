@@ -1,8 +1,11 @@
 """Give Scrapy's feed exports (`-O new.jsonl`) the run's new items, as they stand at its end."""
 
+from typing import Any
+
 from itemadapter import ItemAdapter
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.exporters import CsvItemExporter
 from scrapy.utils.conf import feed_complete_default_values_from_settings
 
 from aubebot.middlewares.base import Component
@@ -31,3 +34,12 @@ class ExportNewItems(Component):
             await self.crawler.signals.send_catch_log_async(
                 signals.item_scraped, item=item.item, response=None, spider=self.crawler.spider
             )
+
+
+class SpreadsheetExporter(CsvItemExporter):
+    """`-O new.csv`, in which a title that begins with `=` stays text."""
+
+    def serialize_field(self, field: Any, name: str, value: Any) -> Any:
+        from aubebot.newsroom.export import as_cell
+
+        return as_cell(value)

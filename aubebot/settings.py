@@ -20,6 +20,7 @@ EXTENSIONS_BASE = {
     "scrapy.extensions.feedexport.FeedExporter": 0,
 }
 EXTENSIONS = {"aubebot.report.Report": 0}
+FEED_EXPORTERS = {"csv": "aubebot.export.SpreadsheetExporter"}
 FEED_EXPORT_ENCODING = "utf-8"
 
 LOG_LEVEL = "INFO"

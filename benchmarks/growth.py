@@ -1,10 +1,11 @@
-"""A crawl and every command, on a small installation and on one with years of collection."""
+"""A crawl, every command and the desk, on a small and on a large installation."""
 
 import os
 import time
 from pathlib import Path
 
-from benchmarks import _feeds
+from aubebot.policy import load_policy
+from benchmarks import _desk, _feeds
 from benchmarks._installation import installation
 from benchmarks._large import fill
 from benchmarks._meter import cpu_seconds, server_pid
@@ -13,6 +14,44 @@ from tests.support.web import Web
 
 SIZES = {"small": (50, 5000, 20_000), "large": (10_000, 1_000_000, 5_000_000)}
 DAY = 86400
+_RULES = "".join(f"Disallow: /private-{number}/\n" for number in range(25))
+_OTHERS = "".join(f"User-agent: Other{letter}\nDisallow: /\n\n" for letter in "ABCDEFGH")
+
+
+def make_the_last_days_real(robot: Robot) -> None:
+    """Give each site its own robots.txt, each feed an ETag, and each run some pages."""
+    recent = "started_at > now() - interval '2 days'"
+    robot.sql(
+        """INSERT INTO robots_texts (id, digest, body) OVERRIDING SYSTEM VALUE
+           SELECT id + 100, sha256(url::bytea), (%s || 'Sitemap: ' || url)::bytea FROM sources""",
+        f"{_OTHERS}User-agent: *\n{_RULES}Disallow: /*?print=\n",
+    )
+    robot.sql(
+        f"""UPDATE requests SET robots_id = CASE WHEN kind = 'feed' THEN source_id + 100 END,
+                headers = headers || jsonb_build_object(
+                    'host', host, 'accept', '*/*', 'accept-encoding', 'gzip', 'connection', 'close',
+                    'if-none-match', md5(host)),
+                answer_headers = jsonb_build_object('etag', md5(host), 'content-type', 'text/xml'),
+                kind = CASE WHEN kind = 'feed' AND id % 9 = 0 THEN 'page' ELSE kind END,
+                url = CASE WHEN kind = 'feed' AND id % 9 = 0
+                           THEN 'https://' || host || '/pages/' || id ELSE url END
+            WHERE {recent}"""
+    )
+    robot.sql(
+        """INSERT INTO items (source_id, url, page_url, title, summary, body, collected_at,
+                               text_status)
+            SELECT source_id, url, url, 'Title', 'Summary', 'Body', started_at, 'page'
+            FROM requests WHERE kind = 'page'"""
+    )
+    robot.sql("VACUUM ANALYZE requests, items")
+
+
+def prepare(robot: Robot, sources: int, items: int, requests: int) -> None:
+    robot.resolve({})  # the invented hosts are looked up nowhere
+    robot.set_policy(host_gap_seconds=1.5, feed_interval_seconds=900, max_hint_seconds=DAY)
+    fill(robot.db, load_policy("aubebot"), sources, items, requests, grouped=True)
+    make_the_last_days_real(robot)
+    robot.sql("UPDATE sources SET max_age_seconds = %s", DAY)  # so that none is due
 
 
 def seconds(robot: Robot, *arguments: object, code: int | None = 0, tries: int = 3) -> float:
@@ -26,7 +65,7 @@ def seconds(robot: Robot, *arguments: object, code: int | None = 0, tries: int =
 
 
 def commands(robot: Robot) -> dict[str, float]:
-    item = robot.sql("SELECT * FROM items ORDER BY id DESC LIMIT 1")[0]
+    item = robot.sql("SELECT * FROM items WHERE text_status = 'feed' ORDER BY id DESC LIMIT 1")[0]
     robot.cli("stories")
     story = robot.json("stories")[0]["id"]
     (robot.folder / "draft.md").write_text(item.summary)
@@ -107,10 +146,9 @@ def main(shared: Path) -> None:
     took = {}
     for name, size in SIZES.items():
         with installation() as robot:
-            robot.resolve({})  # the invented hosts are looked up nowhere
-            robot.set_policy(host_gap_seconds=1.5, feed_interval_seconds=900, max_hint_seconds=DAY)
-            fill(robot.db, robot.policy, *size, grouped=True)
-            robot.sql("UPDATE sources SET max_age_seconds = %s", DAY)  # so that none is due
+            prepare(robot, *size)
+            if name == "large":
+                _desk.measure(robot, items=size[1], sources=size[0])
             took[name] = commands(robot)
             if name == "large":
                 on_large = cycles(robot, feeds)

@@ -3,6 +3,7 @@
 They import what is heavy inside their functions, so that `--help` stays quick.
 """
 
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -24,6 +25,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(100_000)  # collecting garbage was a quarter of the time of the imports
         try:
             return super().invoke(ctx)
         except AubeBotError as error:

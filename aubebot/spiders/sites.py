@@ -25,7 +25,7 @@ from aubebot.ranking import positions, ranking
 from aubebot.reading import icon
 from aubebot.reading.home import site_icon, site_name
 from aubebot.reading.links import page_key
-from aubebot.reading.page import parse_page
+from aubebot.reading.page import UnreadablePage, parse_page
 from aubebot.run import Run
 from aubebot.spiders import base
 from aubebot.store import sites
@@ -205,6 +205,8 @@ def _read(answer: Answer, response: Response, cut_short: bool) -> Answer:
         page = parse_page(response.body, content_type(response))
         icon_url, picture = site_icon(page, response.url)
         return answer._replace(name=site_name(page, response.url), icon_url=icon_url, icon=picture)
+    except UnreadablePage as error:
+        return answer._replace(reason=str(error))
     except Exception as error:  # one strange page must not end the run
         return answer._replace(reason=f"the page cannot be read ({type(error).__name__})")
 

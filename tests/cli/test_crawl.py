@@ -1,3 +1,4 @@
+import csv
 import gzip
 import os
 import pty
@@ -118,3 +119,20 @@ def test_help_imports_nothing_heavy():
     assert [
         name for name in ("scrapy", "psycopg", "lxml", "numpy") if f" {name}\n" in imports
     ] == []
+
+
+def test_a_csv_export_keeps_a_formula_as_text(robot, site, tmp_path):
+    site["/feed.xml"] = feed([entry(1, title="=1+1", text=LONG_TEXT)])
+    robot.add(site.url("/feed.xml"))
+    robot.cli("crawl", "-O", "new.csv")
+    with (tmp_path / "new.csv").open() as file:
+        assert [row["title"] for row in csv.DictReader(file)] == ["'=1+1"]
+
+
+def test_a_damaged_signing_key_is_one_message(robot, site, tmp_path):
+    robot.set_policy(sign_requests=True)
+    robot.add(publish(site, long=1))
+    (tmp_path / "home/keys").mkdir(parents=True)
+    (tmp_path / "home/keys/requests.pem").write_text("not a key")
+    (line,) = robot.crawl(code=1).stderr.splitlines()
+    assert ("requests.pem" in line, site.visits) == (True, [])

@@ -1,15 +1,12 @@
-"""Search and every desk page on a million items. BENCHMARK_ITEMS sets another size."""
+"""Search and every desk page, timed over HTTP."""
 
-import os
 import random
 import time
-from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
 from aubebot.store import search
-from benchmarks._installation import installation
-from benchmarks._large import TAGS, fill, vocabulary
+from benchmarks._large import TAGS, vocabulary
 from tests.support.desk import running_desk
 
 TARGET_MS = 200
@@ -97,13 +94,3 @@ def measure(robot, items: int, sources: int) -> None:
             report(f"search: {kind}", desk, paths, "<mark>")
         for name, (paths, expected) in pages.items():
             report(name, desk, paths, expected)
-
-
-def main(shared: Path) -> None:
-    items = int(os.environ.get("BENCHMARK_ITEMS", 1_000_000))
-    sources = max(items // 100, 100)
-    with installation() as robot:
-        robot.env["AUBEBOT_POLICY"] = "aubebot"
-        fill(robot.db, robot.policy, sources, items, requests=items // 4, grouped=True)
-        print(f"{items:,} items from {sources:,} sources, {items // 4:,} ledger rows")
-        measure(robot, items, sources)
