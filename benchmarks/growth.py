@@ -9,6 +9,7 @@ from benchmarks import _desk, _feeds
 from benchmarks._installation import installation
 from benchmarks._large import fill
 from benchmarks._meter import cpu_seconds, server_pid
+from tests.support.content import publish
 from tests.support.robot import Robot
 from tests.support.web import Web
 
@@ -121,11 +122,13 @@ def cycles(robot: Robot, feeds: list[_feeds.Editions]) -> list[float]:
 
 def peak_megabytes(robot: Robot) -> float:
     """Of a run in which every source is due, and each of 2,000 hosts gives five feeds."""
-    body = _feeds.invented(1)[0][0][:20_000].rpartition(b"<item>")[0] + b"</channel></rss>"
     with Web() as web:
         sites = [web.site() for _ in range(2000)]
         ids = robot.column("SELECT id FROM sources ORDER BY id")
-        urls = [_feeds.serve(sites[n % 2000], body, f"/{n}.xml") for n in range(len(ids))]
+        urls = [
+            publish(sites[n % len(sites)], long=3, path=f"/{n}.xml", first=3 * n)
+            for n in range(len(ids))
+        ]
         robot.sql(
             """UPDATE sources SET url = new.url, last_read_at = NULL
                FROM unnest(%s::int[], %s::text[]) new (id, url) WHERE sources.id = new.id""",

@@ -104,7 +104,9 @@ class Errand:
     def request(self, url: str, accept: str = "*/*", **options: Any) -> Request:
         """`url` must be in normal form. `options` are those of `scrapy.Request`."""
         options.setdefault("headers", {"Accept": accept})
-        return Request(url, meta={"errand": self, "verbatim_url": True}, **options)
+        # One slot in Scrapy's downloader: the scheduler does the pacing.
+        meta = {"errand": self, "verbatim_url": True, "download_slot": "line"}
+        return Request(url, meta=meta, **options)
 
 
 def errand_of(carrier: Request | Response) -> Errand:

@@ -27,7 +27,12 @@ def save(db: Database, config: Config, path: Path) -> None:
             "Check AUBEBOT_HOME and AUBEBOT_DATABASE_URL."
         )
     url, environment = client_access(config)
-    dump = [_program(db, "pg_dump"), "--format=custom", "--no-password", "--dbname", url]
+    options = (
+        "--format=custom",
+        "--compress=1",
+        "--no-password",
+    )  # compressing is most of the time
+    dump = [_program(db, "pg_dump"), *options, "--dbname", url]
     try:
         path = path.resolve()
         if path.exists() and not (path.is_file() and _start_of(path) in (b"", _MAGIC)):
