@@ -37,7 +37,10 @@ def plan(sources: Sequence[Source], policy: Policy, pulse: Pulse, now: float) ->
     slots = []
     for source, (interval, busyness) in zip(sources, kinds, strict=True):
         due = due_at(source, policy)
-        slots.append((source, due, due and due + interval * (stretches[busyness] - 1)))
+        # New sources come first, each with its own rank: in a tie, every robots.txt would go
+        # before any feed.
+        rank = due + interval * (stretches[busyness] - 1) if due else len(slots)
+        slots.append((source, due, rank))
     slots.sort(key=lambda slot: slot[2])
     return Timetable(slots, sum(demand.values()) / supply)
 

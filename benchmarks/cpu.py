@@ -26,7 +26,7 @@ class AubeBot:
         """Nothing to do."""
 
     def read(self) -> None:
-        self._robot.crawl("-L", "WARNING")
+        self._robot.cli("crawl", "--quiet")
 
     def entries(self) -> int:
         return self._robot.column("SELECT count(*) FROM items")[0]

@@ -44,7 +44,7 @@ def make_the_last_days_real(robot: Robot) -> None:
             SELECT source_id, url, url, 'Title', 'Summary', 'Body', started_at, 'page'
             FROM requests WHERE kind = 'page'"""
     )
-    robot.sql("VACUUM ANALYZE requests, items")
+    robot.sql("VACUUM ANALYZE requests, items, search_index")  # as autovacuum does within a minute
 
 
 def prepare(robot: Robot, sources: int, items: int, requests: int) -> None:

@@ -58,3 +58,17 @@ def test_work_that_a_run_did_not_reach_comes_first_next_time(robot, site, clock)
     run_at(robot, clock, [0, clock.now() + 900])
     read = [path for path in site.paths if path != "/robots.txt"]
     assert read == ["/0.xml", "/1.xml", "/2.xml", "/3.xml", "/4.xml", "/0.xml"]
+
+
+def test_more_new_sources_than_a_run_can_read_are_all_read_in_the_end(robot, web, clock):
+    def slowly(visit):
+        clock.jump(1)
+        return feed() if visit.path == "/feed.xml" else ""
+
+    robot.set_policy(run_seconds=20, host_gap_seconds=1.5, feed_interval_seconds=900)
+    for _ in range(30):
+        site = web.site()
+        site["/robots.txt"] = site["/feed.xml"] = slowly
+        robot.add(site.url("/feed.xml"))
+    run_at(robot, clock, [clock.now() + 900 * tick for tick in range(5)])
+    assert all("/feed.xml" in site.paths for site in web.sites)

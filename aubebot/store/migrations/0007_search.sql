@@ -38,7 +38,7 @@ CREATE TABLE search_index (
     dated timestamptz NOT NULL,
     words text NOT NULL
 ) WITH (toast_tuple_target = 8160,
-        autovacuum_analyze_scale_factor = 0, autovacuum_analyze_threshold = 300);
+        autovacuum_analyze_scale_factor = 0, autovacuum_analyze_threshold = 20);
 ALTER TABLE search_index ALTER item_id SET STATISTICS 1, ALTER source_id SET STATISTICS 1,
                          ALTER dated SET STATISTICS 1, ALTER words SET STATISTICS 0;
 COMMENT ON TABLE search_index IS 'What search() reads. Triggers keep it in step with items.';
