@@ -1,6 +1,7 @@
 """aubebot crawl"""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 from typing import NoReturn
 
 import click
@@ -13,6 +14,8 @@ def run_spider(spider: str, options: Sequence[str] = ()) -> NoReturn:
 
     settings = Settings()
     settings.setmodule("aubebot.settings", priority="project")
+    if spider.isalpha() and find_spec(module := f"aubebot.spiders.{spider}"):
+        settings.set("SPIDER_MODULES", [module], priority="project")  # the others cost start-up
     execute(["scrapy", "crawl", spider, *options], settings)
     raise AssertionError("Scrapy exits by itself")
 

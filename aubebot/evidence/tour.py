@@ -24,6 +24,8 @@ from aubebot.evidence.timestamp import Authority
 from aubebot.evidence.visit import Visit
 from aubebot.keys import private_key
 from aubebot.line.clock import MARGIN_SECONDS
+from aubebot.line.errand import Errand
+from aubebot.line.scheduler import Scheduler
 from aubebot.run import Run
 
 logger = logging.getLogger(__name__)
@@ -98,6 +100,9 @@ class Tour:
             dossier.log("page began", page=page.number, url=page.url)
             in_scope = partial(_on_same_site, start) if depth else bool
             origin = addresses.origin_of(start)
+            # robots.txt, and the gap after it, overlap the opening of the tab.
+            ahead = Errand(kind="capture", typed_origin=origin)
+            Scheduler.of(self._crawler).prepare(ahead.request(addresses.normal(page.url)))
             relay = Relay(chromium.requests, self._courier, dossier, job, page, origin, in_scope)
             visit = Visit(dossier, page, relay, job.page_seconds)
             await visit.make(chromium)

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections import defaultdict, deque
+from collections import deque
 from heapq import heappop, heappush
 from itertools import count
 from typing import Self
@@ -40,7 +40,7 @@ class Scheduler(BaseScheduler):
         self._run = Run.of(crawler)
         self._order = count()
         self._later: list[tuple[float, int, Request]] = []  # not due soon, and not waited for
-        self._parked: defaultdict[Request, list[Request]] = defaultdict(list)
+        self._parked: dict[Request, list[Request]] = {}
         self._timed: list[tuple[float, int, Request]] = []
         self._lanes = Lanes(self._host_ready_at, self._run.pace.gap)
         self._doomed: deque[Request] = deque()
@@ -74,6 +74,14 @@ class Scheduler(BaseScheduler):
         if request is not self._wake_up:
             heappush(self._later, (errand_of(request).not_before, next(self._order), request))
         return True
+
+    def prepare(self, request: Request) -> None:
+        """Send ahead what a request like this one, which is about to come, will need first."""
+        for prerequisite, _ in self._gates:
+            if prerequisite and (first := prerequisite(request)):
+                self._waiting_for(first)
+                self._wake()
+                return
 
     def answered(self, prerequisite: Request) -> None:
         for request in self._parked.pop(prerequisite, ()):
@@ -124,11 +132,7 @@ class Scheduler(BaseScheduler):
     def _route(self, request: Request) -> None:
         for prerequisite, forbids in self._gates:
             if prerequisite and (first := prerequisite(request)):
-                is_new = first not in self._parked
-                self._parked[first].append(request)
-                if is_new:
-                    self._lanes.expect(first)
-                    self._route(first)
+                self._waiting_for(first).append(request)
                 return
             if forbids and forbids(request):
                 self._lanes.forget(request)
@@ -138,6 +142,13 @@ class Scheduler(BaseScheduler):
             heappush(self._timed, (until, next(self._order), request))
         else:
             self._lanes.push(request)
+
+    def _waiting_for(self, prerequisite: Request) -> list[Request]:
+        if prerequisite not in self._parked:
+            self._parked[prerequisite] = []
+            self._lanes.expect(prerequisite)
+            self._route(prerequisite)
+        return self._parked[prerequisite]
 
     def _falls_due_soon(self) -> bool:
         return bool(self._later) and self._run.waits_for(self._later[0][0])
