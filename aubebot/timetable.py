@@ -34,7 +34,7 @@ def plan(sources: Sequence[Source], policy: Policy, pulse: Pulse, now: float) ->
         demand[busyness] += (1 + 1 / neighbours[origin]) * pulse.request_seconds / interval
     supply = min(1, policy.run_seconds / pulse.cycle_seconds)
     stretches = _stretches(demand, supply)
-    slots = []
+    slots: list[tuple[Source, float, float]] = []
     for source, (interval, busyness) in zip(sources, kinds, strict=True):
         due = due_at(source, policy)
         # New sources come first, each with its own rank: in a tie, every robots.txt would go
