@@ -121,7 +121,8 @@ class Scheduler(BaseScheduler):
         if self._doomed:
             return self._doomed.popleft()
         while chosen := self._lanes.pop(now, self._urgent_chain(now)):
-            if self._held_until(chosen) <= now:
+            # By the same fresh clock as `_route`, or the two could pass it back and forth for ever.
+            if self._held_until(chosen) <= self._run.now():
                 return chosen
             self._lanes.expect(chosen)  # another page has taken its place in the quota
             self._route(chosen)

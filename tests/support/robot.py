@@ -23,7 +23,8 @@ QUICK = {
 
 
 def clean_environment():
-    return {name: value for name, value in os.environ.items() if not name.startswith("AUBEBOT_")}
+    unwanted = ("AUBEBOT_", "COLUMNS")
+    return {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
 
 
 class Robot:

@@ -38,7 +38,7 @@ class SharedClock:
 
 def run_at(robot, clock, starts, says=""):
     command = [sys.executable, __file__, clock.path, *map(str, starts)]
-    done = subprocess.run(command, env=robot.env, capture_output=True, text=True)
+    done = subprocess.run(command, env=robot.env, capture_output=True, text=True, timeout=900)
     assert done.returncode == 0, done.stderr
     assert says in done.stderr if says else not done.stderr, done.stderr
 
