@@ -43,7 +43,7 @@ class Scheduler(BaseScheduler):
         self._parked: dict[Request, list[Request]] = {}
         self._timed: list[tuple[float, int, Request]] = []
         self._lanes = Lanes(self._host_ready_at, self._run.pace.gap)
-        self._doomed: deque[Request] = deque()
+        self._doomed: deque[Request] = deque()  # a middleware will stop these: no lane, no wait
         self._alarm: asyncio.TimerHandle | None = None
         self._wake_up = Request("data:,")
         middlewares = crawler.engine.downloader.middleware.middlewares
