@@ -19,6 +19,7 @@ from aubebot.line import redirects
 from aubebot.line.errand import Errand, Stop
 
 Paused = dict[str, Any]  # a Fetch.requestPaused event
+Trail = tuple[str, ...]  # the requests of a redirect chain, in order
 
 
 class Relay:
@@ -44,8 +45,10 @@ class Relay:
         self._tasks: set[asyncio.Task[None]] = set()
         self._fault: BaseException | None = None
         self._line = asyncio.Lock()
-        self._redirected: dict[str, tuple[int, int]] = {}  # ledger row and hops, by request id
-        self._answers: dict[str, Answer] = {}  # a page that asks again is told the same
+        self._redirected: dict[str, tuple[int, Trail]] = {}  # with its ledger row, by request id
+        # A page that asks again is told the same. A redirect is remembered with the way that led
+        # to it, as a site may set a cookie and send the browser back to the same address.
+        self._answers: dict[str | Trail, Answer] = {}
         self._sent = self._bytes = 0
 
     def on_request(self, paused: Paused) -> None:
@@ -127,19 +130,28 @@ class Relay:
 
     async def _fetch(self, paused: Paused, kind: str) -> Answer:
         request = paused["request"]
-        parent_id, hops = self._redirected.get(paused.get("redirectedRequestId", ""), (None, 0))
-        try:
-            url = addresses.normal(request["url"])
-        except ValueError as error:
-            return Answer(stop=Stop("forbidden", str(error)))
-        if hops > REDIRECTS:
+        parent_id, trail = self._redirected.get(paused.get("redirectedRequestId", ""), (None, ()))
+        if len(trail) > REDIRECTS:
             return Answer(stop=Stop("failed", f"more than {REDIRECTS} redirects"))
         headers = gate.headers_to_send(request)
         key = repr(
             (request["method"], request["url"], headers.get("accept"), headers.get("origin"))
         )
-        if key in self._answers:
-            return self._answers[key]
+        hops, trail = len(trail), (*trail, key)
+        if not (answer := self._answers.get(key) or self._answers.get(trail)):
+            answer = await self._send(request, kind, hops, parent_id)
+            self._answers[trail if _is_redirect(answer) else key] = answer
+        if answer.exchange and _is_redirect(answer):
+            self._redirected[paused["requestId"]] = answer.exchange.ledger_id, trail
+        return answer
+
+    async def _send(
+        self, request: dict[str, Any], kind: str, hops: int, parent_id: int | None
+    ) -> Answer:
+        try:
+            url = addresses.normal(request["url"])
+        except ValueError as error:
+            return Answer(stop=Stop("forbidden", str(error)))
         errand = Errand(
             kind=kind,
             typed_origin=self._typed_origin,
@@ -151,15 +163,10 @@ class Relay:
             wants_type=gate.is_finite,
             keep_raw=True,
         )
-        answer = await self._courier.fetch(
-            self._page, errand, url, request["url"], method=request["method"], headers=headers
-        )
+        options = {"method": request["method"], "headers": gate.headers_to_send(request)}
+        answer = await self._courier.fetch(self._page, errand, url, request["url"], **options)
         self._sent += answer.exchange is not None
         self._bytes += len(answer.body or b"")
-        if answer.exchange and _is_redirect(answer):
-            self._redirected[paused["requestId"]] = answer.exchange.ledger_id, hops + 1
-        else:
-            self._answers[key] = answer
         return answer
 
     def _over_limit(self) -> tuple[str, str | None] | None:

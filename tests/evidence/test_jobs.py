@@ -80,6 +80,22 @@ def test_limits_and_failures_leave_a_package_marked_incomplete(robot, web, site,
     assert robot.cli("verify", "out.wacz", code=1).stdout.startswith("INCOMPLETE")
 
 
+def test_a_page_that_asks_again_costs_the_site_nothing_more(robot, site, tmp_path):
+    site["/"] = """<script>(async () => {
+        for (const path of ["/banned", "/moved", "/gated", "/banned", "/moved", "/gated"])
+            document.title += await fetch(path).then(answer => answer.text(), () => "-")
+        })()</script>"""
+    site["/robots.txt"] = "User-agent: *\nDisallow: /no"
+    site["/banned"], site["/moved"], site["/new"] = redirect("/no"), redirect("/new"), "N"
+    # It sets a cookie and redirects to itself, so this one must be asked for a second time.
+    gate = Reply(status=302, headers={"Location": "/gated", "Set-Cookie": "seen=1"})
+    site["/gated"] = lambda visit: "G" if "cookie" in visit.headers else gate
+    robot.cli("capture", site.url(), "--out", "out.wacz")
+
+    assert site.paths == ["/robots.txt", "/", "/banned", "/moved", "/new", "/gated", "/gated"]
+    assert Package(tmp_path / "out.wacz").pages[0]["title"] == "-NG-NG"
+
+
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
 def test_a_job_that_is_cut_off_keeps_its_pages(robot, site, tmp_path, how):
     site["/1"], site["/2"] = "<p>One", Reply("<p>Two", delay=2)
