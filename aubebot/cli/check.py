@@ -37,12 +37,12 @@ def command(file: BinaryIO, story_id: int, quote_words: int | None, as_json: boo
 
 
 def _read(file: BinaryIO, most_chars: int) -> str:
-    from charset_normalizer import from_bytes
+    from aubebot.reading.charset import saved_text
 
     data = file.read(4 * most_chars + 1)
     if len(data) > 4 * most_chars:
         raise AubeBotError(f"The text is longer than {most_chars:,} characters.")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None or "\x00" in str(text) or data.startswith((b"PK\x03", b"%PDF", b"{\\rtf")):
+    text = None if data.startswith((b"PK\x03", b"%PDF", b"{\\rtf")) else saved_text(data)
+    if text is None:
         raise AubeBotError("The file is not text. Save it as Markdown, HTML or plain text.")
-    return str(text)
+    return text

@@ -53,7 +53,7 @@ def add(urls: tuple[str, ...], name: str | None, tags: tuple[str, ...]) -> None:
 @click.argument("file", type=click.File("rb"))
 @tag_option
 @click.option("--skip-bad", is_flag=True, help="Import the good lines even if others are not.")
-@click.option("--encoding", help="For a file in neither Unicode nor Windows-1252, such as cp1250.")
+@click.option("--encoding", help="Such as cp1250, should the names come out wrong without it.")
 def import_list(
     file: BinaryIO, tags: tuple[str, ...], skip_bad: bool, encoding: str | None
 ) -> None:

@@ -1,4 +1,4 @@
-"""A feed's bytes as UTF-8. Its two labels are often wrong; w3lib decodes, and guesses."""
+"""Bytes as text. Labels are often wrong or missing; w3lib decodes, and guesses."""
 
 import codecs
 import re
@@ -33,6 +33,12 @@ def as_utf8(body: bytes, content_type: str, url: str) -> bytes:
     unlabelled = body[declared.end() if declared else 0 : MIB]
     name = label or encoding.html_encoding(None, unlabelled, url=url)
     return encoding.to_unicode(body, name).encode()
+
+
+def saved_text(data: bytes, country: str = "fr") -> str | None:
+    """A file that a person saved, or None if it is no text. `country` hints at its code page."""
+    text = as_utf8(data, "", f"https://example.{country}/").decode()
+    return None if "\0" in text else text
 
 
 def _label(content_type: str, declared: str) -> str | None:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from w3lib.encoding import html_body_declared_encoding
-
 from aubebot.addresses import typed
 from aubebot.errors import AubeBotError
 from aubebot.reading import opml, spreadsheet
@@ -48,7 +46,7 @@ class SourceList:
 
 def read_source_list(data: bytes, encoding: str | None = None) -> SourceList:
     """Raises AubeBotError when the file as a whole cannot be read."""
-    text = spreadsheet.text_of(data, encoding or _legacy_encoding(data))
+    text = spreadsheet.text_of(data, encoding)
     found = SourceList()
     is_xml = re.match(r"(?i)\s*<(?![a-z]+://)", text)
     for line, feed in opml.read(text) if is_xml else _table(text, found):
@@ -66,12 +64,6 @@ def tidy(url: str, name: str | None, tags: Iterable[str]) -> Listed:
     name = one_line(name or "")
     tags = dict.fromkeys(filter(None, map(one_line, tags)))
     return Listed(url, name if name and name != url else None, tuple(tags))
-
-
-def _legacy_encoding(data: bytes) -> str | None:
-    """What an XML declaration names. UTF-8 proves nothing: it outlives saving in an editor."""
-    declared = html_body_declared_encoding(data)
-    return None if not declared or declared.startswith("utf") else declared
 
 
 def _address(text: str) -> str:

@@ -8,16 +8,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from aubebot.errors import AubeBotError
+from aubebot.reading.charset import saved_text
 
-# A few names are too little to tell one legacy code page from another, so only one is tried.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _SEPARATORS = "\t;,|"  # the first wins a tie
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # These are cells, not comments: a column headed "#", a rank "#1", and errors such as "#REF!".
 _COMMENT = re.compile(r" *#(?!\d*[\t;,]|N/A\b|[A-Z/0]+[!?])|```")
+_COUNTRY = re.compile(rb"\w\.([a-z]{2})(?![\w.-])")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
 
 
@@ -30,10 +28,11 @@ class Row(NamedTuple):
 def text_of(data: bytes, encoding: str | None = None) -> str:
     if data.startswith(_WORKBOOKS):
         raise AubeBotError("it is a workbook or an archive: save the sheet as CSV")
-    decoded = from_bytes(
-        data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=10
-    ).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    try:
+        text = data.decode(encoding) if encoding else saved_text(data, _country(data))
+    except (LookupError, UnicodeError):
+        text = None
+    if text is None or "\0" in text:
         raise AubeBotError(f"it is not text in {encoding or 'a usual encoding'}: save it as UTF-8")
     return text.translate(_INVISIBLE)
 
@@ -67,6 +66,12 @@ def rows(text: str) -> Iterator[Row]:
 def heading(cell: str) -> str:
     """A column's name without case, accents, spaces or punctuation: "Feed_URL " is "feedurl"."""
     return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", cell).casefold())
+
+
+def _country(data: bytes) -> str:
+    """That of most addresses: a few names are too little to tell one code page from another."""
+    countries = Counter(map(bytes.decode, _COUNTRY.findall(data, 0, 100_000)))
+    return max(countries, key=countries.__getitem__, default="fr")
 
 
 def _regularity(lines: list[str], separator: str) -> tuple[int, int]:

@@ -66,8 +66,25 @@ def test_a_plain_list_keeps_each_address_whole(top, url):
     assert read(f"{top}  a.example/feed.xml  # daily\n\n{url}\n") == [Listed(A), Listed(url)]
 
 
-def test_another_code_page_can_be_named():
-    assert read(f"{A};Živě".encode("cp1250"), encoding="cp1250") == [Listed(A, "Živě")]
+@pytest.mark.parametrize(
+    ("host", "name", "code_page"),
+    [
+        ("obec.example.cz", "Živě", "cp1250"),
+        ("obec.example.cz", "Městská část Lodín", "cp1250"),
+        ("miasto.example.pl", "Wiadomości z Łodzi", "cp1250"),
+        ("jornal.example.br", "Ciência", "cp1252"),
+        ("paper.example", "Cœur d’Île", "cp1252"),
+    ],
+)
+def test_a_spreadsheets_code_page_is_recognised(host, name, code_page):
+    url = f"https://{host}/rss"
+    assert read(f"name;url\r\n{name};{url}\r\n".encode(code_page)) == [Listed(url, name)]
+
+
+def test_a_code_page_can_be_named():
+    assert read(f"{A};Živě".encode("cp852"), encoding="cp852") == [Listed(A, "Živě")]
+    with pytest.raises(AubeBotError, match="not text in cp99"):
+        read(A, encoding="cp99")
 
 
 @pytest.mark.parametrize(
