@@ -1,40 +1,28 @@
 """aubebot audit"""
 
-import re
 from collections.abc import Iterator
 from dataclasses import asdict
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from aubebot.cli._shared import as_cell, json_option, open_database, print_json
+from aubebot.errors import AubeBotError
+from aubebot.moments import read_moment
 
 if TYPE_CHECKING:
     from aubebot.audit import Finding
     from aubebot.audit.visits import SiteRecord
 
 _BREACHES_SHOWN = 20
-_AGO = re.compile(
-    r"(?i)(\d{1,9}(?:\.\d+)?) ?"
-    r"(s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hours?|d|days?|w|weeks?)(?: ago)?"
-)
-_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 
-def _moment(context: Any, option: Any, text: str | None) -> datetime | None:
-    if text is None:
-        return None
+def _moment(context: click.Context, option: click.Parameter, text: str | None) -> datetime | None:
     try:
-        if ago := _AGO.fullmatch(text.strip()):
-            length = timedelta(seconds=float(ago[1]) * _UNIT_SECONDS[ago[2][0].lower()])
-            return datetime.now(UTC) - length
-        return datetime.fromisoformat(text.strip().replace(" UTC", "Z")).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise click.BadParameter(
-            f"{text!r} is neither a time, such as 2027-01-04 or '2027-01-04 03:00+01:00', "
-            "nor a length, such as 90m, 12h or 7d."
-        ) from None
+        return None if text is None else read_moment(text, end_of_day=option.name == "until")
+    except AubeBotError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 @click.command()
@@ -42,9 +30,9 @@ def _moment(context: Any, option: Any, text: str | None) -> datetime | None:
     "--since",
     callback=_moment,
     metavar="WHEN",
-    help="A time (local, unless it has an offset) or a length such as 7d. The default is a day.",
+    help="From 2026-03-01, 2026-03-01T03:00, yesterday, 90m, 7d... The default is a day.",
 )
-@click.option("--until", callback=_moment, metavar="WHEN", help="The default is now.")
+@click.option("--until", callback=_moment, metavar="WHEN", help="A day is included whole.")
 @click.option("--host", help="Write a report for this site's owner, which shows no other site.")
 @json_option
 def command(

@@ -28,6 +28,8 @@ def test_one_line_a_promise_a_report_for_one_site_and_exit_1_on_a_breach(robot, 
 
     earlier = robot.json("audit", "--since", "2020-01-01", "--until", "2020-01-02 03:12+01:00")
     assert {finding["verdict"] for finding in earlier} == {"nothing to check"}
+    whole_days = robot.json("audit", "--since", "yesterday", "--until", "today", code=1)
+    assert whole_days[0]["checked"] == len(web.visits)
 
 
 def test_a_host_is_taken_with_its_www_and_without_its_subdomains(robot, site):
