@@ -1,6 +1,10 @@
-"""Lengths of time and sizes, as a person would say them."""
+"""Counts, lengths of time and sizes, as a person would say them."""
 
 from datetime import UTC, datetime, timedelta
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def duration(length: timedelta | float) -> str:

@@ -55,7 +55,6 @@ def add_archive(robot: Robot) -> None:
 
 def main(shared: Path) -> None:
     with installation() as robot:
-        robot.env["AUBEBOT_SEMANTIC_MODEL"] = "off"
         _large.fill(robot.db, robot.policy, sources=10_000, items=RECENT, days=2)
         measure(robot, f"{RECENT:,} items", RECENT)
         robot.sql("VACUUM ANALYZE")

@@ -9,6 +9,7 @@ import click
 
 from aubebot import words
 from aubebot.cli._shared import as_cell, current_policy, json_option, open_database, print_json
+from aubebot.words import counted
 
 if TYPE_CHECKING:
     from aubebot.health import LastRun, Status
@@ -46,10 +47,10 @@ def _report(status: "Status") -> Iterator[str]:
         yield f"Capacity  {status.load_percent}% of the line is needed{fit}{over}"
     oldest = status.backlog_oldest_at
     age = f", the oldest for {words.duration(status.at - oldest)}" if oldest else ""
-    yield f"Backlog   {_counted(status.backlog, 'page')} waiting{age}"
+    yield f"Backlog   {counted(status.backlog, 'page')} waiting{age}"
     yield (
-        f"Last day  {_counted(status.runs, 'run')}, {_counted(status.requests, 'request')}, "
-        f"{_counted(status.new_items, 'new item')}, {words.size(status.bytes_saved)} saved by 304s"
+        f"Last day  {counted(status.runs, 'run')}, {counted(status.requests, 'request')}, "
+        f"{counted(status.new_items, 'new item')}, {words.size(status.bytes_saved)} saved by 304s"
     )
     if not status.troubles:
         yield "No source needs a person."
@@ -70,12 +71,8 @@ def _last_run(run: "LastRun", status: "Status") -> str:
     if run.cycle_used_percent is not None:
         parts.append(f"{run.cycle_used_percent:.0f}% of {words.duration(status.cycle_seconds)}")
     if run.requests is not None:
-        parts.append(_counted(run.requests, "request"))
+        parts.append(counted(run.requests, "request"))
     return ", ".join(parts)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _metrics(status: "Status") -> Iterator[str]:

@@ -12,15 +12,10 @@ from aubebot.evidence.credentials import REDACTED, Credentials
 from aubebot.evidence.dossier import Dossier, Page
 from aubebot.evidence.layout import sha256
 from aubebot.line.errand import Exchange, errand_of
+from aubebot.middlewares.ledger import SECRET_HEADERS
 from aubebot.run import Run
 
-_SECRET = (b"authorization", b"cookie")
 _FRAMING = (b"content-encoding", b"content-length", b"transfer-encoding")
-
-
-def media_type(exchange: Exchange) -> str:
-    types = [value for name, value in exchange.raw_headers if name.lower() == b"content-type"]
-    return types[-1].decode("latin-1").partition(";")[0].strip().lower() if types else ""
 
 
 class Recorder:
@@ -59,7 +54,7 @@ class Recorder:
         headers = [(name, value) for name, values in request.headers.items() for value in values]
         secret = []
         if self._credentials and self._credentials.covers(request.url):
-            secret = [name for name, _ in headers if name.lower() in _SECRET]
+            secret = [name for name, _ in headers if name.lower() in SECRET_HEADERS]
             headers = [(name, REDACTED if name in secret else value) for name, value in headers]
         first_line = f"{request.method} {request.url.removeprefix(origin_of(request.url))} HTTP/1.1"
         self._unanswered[request] = record_id = warc.new_id()
@@ -102,7 +97,7 @@ class Recorder:
             block = warc.http_message(exchange.status_line, exchange.raw_headers, body)
             facts["record"] = place = dossier.warc.add("response", time, block, fields)
             if request.method == "GET" and exchange.status != 304:
-                listed = {"mime": media_type(exchange), "digest": f"sha256:{facts['sha256']}"}
+                listed = {"mime": exchange.media_type, "digest": f"sha256:{facts['sha256']}"}
                 dossier.warc.list_for_replay(
                     _address(request), time, place, status=str(exchange.status), **listed
                 )

@@ -161,7 +161,6 @@ class Relay:
             max_bytes=limits.DOCUMENT_BYTES if kind == "capture" else limits.RESOURCE_BYTES,
             cut_at_limit=True,
             wants_type=gate.is_finite,
-            keep_raw=True,
         )
         options = {"method": request["method"], "headers": gate.headers_to_send(request)}
         answer = await self._courier.fetch(self._page, errand, url, request["url"], **options)

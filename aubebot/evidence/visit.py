@@ -11,7 +11,6 @@ from aubebot.evidence import limits
 from aubebot.evidence.browser import Chromium, first_line
 from aubebot.evidence.courier import Answer
 from aubebot.evidence.dossier import Dossier, Page
-from aubebot.evidence.recorder import media_type
 from aubebot.evidence.relay import Paused, Relay
 from aubebot.evidence.rendering import COUNT_TIMERS, STAY, Rendering
 from aubebot.limits import MIB
@@ -116,7 +115,7 @@ class Visit:
             page.end("failed", stop.outcome, stop.reason)
         if body is None or not exchange:
             return False
-        kind = media_type(exchange) or ("text/html" if body.lstrip()[:1] == b"<" else "")
+        kind = exchange.media_type or ("text/html" if body.lstrip()[:1] == b"<" else "")
         suffix = ".html" if kind in _HTML else mimetypes.guess_extension(kind) or ".bin"
         self._dossier.keep(page, f"document{suffix}", body)
         attached = any(

@@ -69,6 +69,15 @@ class Exchange:
     cut_short: bool = False
     refusal: str | None = None
 
+    @property
+    def media_type(self) -> str:
+        types = [value for name, value in self.raw_headers if name.lower() == b"content-type"]
+        return types[-1].decode("latin-1").partition(";")[0].strip().lower() if types else ""
+
+    @property
+    def is_success(self) -> bool:
+        return 200 <= (self.status or 0) < 300
+
 
 @dataclass(eq=False, kw_only=True)
 class Errand:
@@ -86,7 +95,7 @@ class Errand:
 
     max_bytes: int = limits.PAGE_BYTES
     cut_at_limit: bool = False  # keep the first `max_bytes` instead of failing
-    wants_type: Callable[[str], bool] | None = None  # other media types are not downloaded
+    wants_type: Callable[[str], bool] = lambda _: True  # other media types are not downloaded
     keep_raw: bool = False
     validators: tuple[bytes | None, bytes | None] = (None, None)  # ETag, Last-Modified
 

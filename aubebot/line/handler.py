@@ -94,7 +94,7 @@ class OneSocketHandler(BaseDownloadHandler):
                     event.reason,
                 )
                 exchange.raw_headers = event.headers.raw_items()
-                if _is_unwanted(event, errand):
+                if exchange.is_success and not errand.wants_type(exchange.media_type):
                     exchange.cut_short = True
                     break
             elif isinstance(event, h11.Data):
@@ -108,23 +108,12 @@ class OneSocketHandler(BaseDownloadHandler):
         return bytes(body)
 
 
-def _is_unwanted(head: h11.Response, errand: Errand) -> bool:
-    if errand.wants_type is None or not 200 <= head.status_code < 300:
-        return False
-    declared = dict(head.headers).get(b"content-type", b"").decode("latin-1")
-    return not errand.wants_type(declared.partition(";")[0].strip().lower())
-
-
-def _is_success(exchange: Exchange) -> bool:
-    return 200 <= (exchange.status or 0) < 300
-
-
 def _limit(errand: Errand, exchange: Exchange) -> int:
-    return errand.max_bytes if _is_success(exchange) else limits.ERROR_PAGE_BYTES
+    return errand.max_bytes if exchange.is_success else limits.ERROR_PAGE_BYTES
 
 
 def _over_limit(errand: Errand, exchange: Exchange) -> None:
-    if _is_success(exchange) and not errand.cut_at_limit:
+    if exchange.is_success and not errand.cut_at_limit:
         raise Stop("failed", f"the body is larger than {errand.max_bytes / limits.MIB:g} MiB")
     exchange.cut_short = True
 
@@ -141,7 +130,7 @@ def _decoded(body: bytes, encoding: bytes, errand: Errand, exchange: Exchange) -
             limit + 1
         )
     except urllib3.exceptions.DecodeError:
-        if _is_success(exchange):
+        if exchange.is_success:
             raise Stop("failed", "the body does not match its Content-Encoding") from None
         return b""
     if len(body) > limit:

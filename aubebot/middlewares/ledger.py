@@ -9,7 +9,7 @@ from aubebot.line.errand import Exchange, Stop, errand_of
 from aubebot.middlewares.base import Component
 from aubebot.store import ledger
 
-_SECRET = (b"authorization", b"cookie")
+SECRET_HEADERS = (b"authorization", b"cookie")
 _WORTH_KEEPING = frozenset(
     b"cache-control content-signal content-type etag last-modified location retry-after "
     b"tdm-reservation x-robots-tag".split()
@@ -29,7 +29,7 @@ class Ledger(Component):
             method=request.method,
             url=request.url,
             host=host_of(request.url),
-            headers=_as_text([(n, b"[redacted]" if n in _SECRET else v) for n, v in sent]),
+            headers=_as_text([(n, b"[redacted]" if n in SECRET_HEADERS else v) for n, v in sent]),
             robots_id=errand.robots_id,
             now=self.run.now(),
             page=errand.page,

@@ -16,7 +16,7 @@ class Paywall(Component):
             return response
         assert errand.exchange
         if errand.exchange.cut_short:
-            media_type = content_type(response).partition(";")[0]
+            media_type = errand.exchange.media_type
             raise Stop("failed", f"the link leads to {media_type}, not to a web page")
         try:
             errand.parsed = parse_page(response.body, content_type(response))

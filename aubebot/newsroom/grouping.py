@@ -15,16 +15,12 @@ BATCH_ITEMS = 2_000
 _ROWS_LOCKED = 100  # at a time: the longest that a crawl can wait is one such statement
 
 
-def group_new(
-    db: Database, limit: int | None = None, progress: Callable[[int], None] | None = None
-) -> int:
-    """Group the items that have no story, or `limit` of them. Returns how many."""
+def group_new(db: Database, progress: Callable[[int], None] | None = None) -> int:
+    """Group the items that have no story. Returns how many."""
     done = 0
     # After a long pause, today's stories do not wait for the archive's.
     for last_id in dict.fromkeys([stories.before_newest_ungrouped(db, WINDOW_ITEMS), 0]):
-        while batch := stories.ungrouped(
-            db, last_id, BATCH_ITEMS if limit is None else min(BATCH_ITEMS, limit - done)
-        ):
+        while batch := stories.ungrouped(db, last_id, BATCH_ITEMS):
             done += _group(db, batch)
             last_id = batch[-1].id
             if progress and len(batch) == BATCH_ITEMS:

@@ -32,7 +32,6 @@ class Endpoint:
             raise AubeBotError(
                 "AUBEBOT_LLM_URL must be an address such as http://localhost:8080/v1"
             )
-        key = key or values.get("AUBEBOT_LLM_API_KEY", "").strip()
         if not (key.isascii() and key.isprintable()):
             raise AubeBotError("AUBEBOT_LLM_KEY holds a character that no key has.")
         base, mark, query = url.partition("?")

@@ -23,11 +23,6 @@ class Addition(NamedTuple):
     state: str
 
 
-def add(db: Database, url: str, name: str | None = None, tags: Sequence[str] = ()) -> bool:
-    """Add a feed. False if it is known, under this address or as the one that it moved from."""
-    return add_all(db, [(url, name, tags)])[0].change == "added"
-
-
 def add_all(db: Database, feeds: Iterable[Feed], rename: bool = False) -> list[Addition]:
     """One result a distinct feed. A known one gains the tags, and stays paused or closed."""
     distinct: dict[str, Feed] = {}

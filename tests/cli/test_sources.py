@@ -56,14 +56,14 @@ def test_only_resume_reopens(robot):
 def test_a_moved_source_is_known_by_both_addresses(robot):
     robot.add(A)
     robot.sql("UPDATE sources SET url = %s", B)
-    assert [sources.add(robot.db, url) for url in (A, B)] == [False, False]
+    assert robot.add(A, B) == ["unchanged"] * 2
     assert [sources.find(robot.db, url)[0].id for url in (A, B)] == [1, 1]
 
 
 def test_removing_and_adding_again_can_change_the_scheme(robot):
     robot.add(A.replace("p:", "ps:"))
     sources.remove(robot.db, 1, delete_items=False)
-    assert sources.add(robot.db, A)
+    assert robot.add(A) == ["added"]
     assert robot.sql("SELECT id, url, added_url, state FROM sources") == [(1, A, A, "active")]
 
 

@@ -20,9 +20,8 @@ OTHERS = [
 
 
 @pytest.fixture(autouse=True)
-def no_model(monkeypatch, robot):
+def no_model(monkeypatch):
     monkeypatch.setenv("AUBEBOT_SEMANTIC_MODEL", "off")
-    robot.env["AUBEBOT_SEMANTIC_MODEL"] = "off"
 
 
 @pytest.fixture
@@ -202,9 +201,9 @@ def test_the_window_is_bounded_and_a_backlog_starts_with_the_newest(db, monkeypa
     monkeypatch.setattr(grouping, "BATCH_ITEMS", 2)
     for number in range(12):
         add(db, chr(ord("a") + number) * 3)
-    assert group_new(db, limit=4) == 4
-    assert [story is None for story in ids(db)] == [True] * 8 + [False] * 4
-    assert group_new(db) == 8
+    waiting = []
+    assert group_new(db, lambda done: waiting.append([story is None for story in ids(db)])) == 12
+    assert waiting[1] == [True] * 8 + [False] * 4
     add(db, OTHERS[0])
     group_new(db)
     assert db.execute("SELECT count(*) FROM story_traits").fetchone().count == 4

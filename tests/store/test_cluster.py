@@ -89,7 +89,7 @@ home = pathlib.Path(os.environ["AUBEBOT_HOME"])
 migrations = shutil.copytree(schema.files("aubebot.store.migrations"), home.parent / "migrations")
 schema.files = lambda package: migrations
 os.setgroups([]); os.setgid({nobody.pw_gid}); os.setuid({nobody.pw_uid})
-sources.add(database.connect(Config.read()), "http://127.0.0.1:1/feed")
+sources.add_all(database.connect(Config.read()), [("http://127.0.0.1:1/feed", None, ())])
 """
     with tempfile.TemporaryDirectory() as folder:
         os.chown(folder, nobody.pw_uid, nobody.pw_gid)

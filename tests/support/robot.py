@@ -79,8 +79,8 @@ class Robot:
         return self.sql("SELECT * FROM sources ORDER BY id")[number]
 
     def add(self, *urls):
-        for url in urls:
-            sources.add(self.db, url)
+        """What became of each."""
+        return [one.change for one in sources.add_all(self.db, [(url, None, ()) for url in urls])]
 
     def resolve(self, names):
         """From now on the robot's DNS knows these host names, by their addresses, and no other."""

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from aubebot.errors import AubeBotError
 from aubebot.newsroom.desk import context
 from aubebot.store.search import MARKS
+from aubebot.words import counted
 
 # text_status: its tone, its label, and what it means for an editor.
 STATUSES = {
@@ -60,10 +61,6 @@ def when(moment: datetime | None) -> Markup:
     return Markup('<time datetime="{}" title="{}">{}</time>').format(
         local.isoformat(timespec="seconds"), f"{local:%Y-%m-%d %H:%M:%S %Z}", shown
     )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def headline(markdown: str) -> str:
