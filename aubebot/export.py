@@ -40,6 +40,6 @@ class SpreadsheetExporter(CsvItemExporter):
     """`-O new.csv`, in which a title that begins with `=` stays text."""
 
     def serialize_field(self, field: Any, name: str, value: Any) -> Any:
-        from aubebot.newsroom.export import as_cell
+        from aubebot.newsroom.export import spreadsheet_cell
 
-        return as_cell(value)
+        return spreadsheet_cell(value)

@@ -24,10 +24,10 @@ def write_csv(rows: Iterable[Any], fields: Sequence[str], out: TextIO, delimiter
     out.write("\ufeff")  # without it Excel does not take the file for UTF-8
     writer = csv.writer(out, delimiter=delimiter)
     writer.writerow(fields)
-    writer.writerows([as_cell(getattr(row, name)) for name in fields] for row in rows)
+    writer.writerows([spreadsheet_cell(getattr(row, name)) for name in fields] for row in rows)
 
 
-def as_cell(value: Any) -> Any:
+def spreadsheet_cell(value: Any) -> Any:
     """A value that a spreadsheet shows and never runs."""
     if isinstance(value, datetime):
         return value.astimezone().replace(tzinfo=None).isoformat(" ", "seconds")

@@ -14,11 +14,11 @@ from urllib.parse import urljoin
 from aubebot import limits
 from aubebot.reading.charset import as_utf8
 from aubebot.reading.dates import read_date
-from aubebot.reading.drafts import Document, Draft, NotAFeed, check_limit
 from aubebot.reading.json_feed import read_json
 from aubebot.reading.language import detect_language, language_code
 from aubebot.reading.links import clean_link
 from aubebot.reading.no_feed import what_came_instead
+from aubebot.reading.raw import Document, NotAFeed, RawEntry, check_limit
 from aubebot.reading.text import headline, one_line, visible_text
 from aubebot.reading.xml_feed import read_xml
 
@@ -27,7 +27,7 @@ __all__ = ["Entry", "Feed", "NotAFeed", "mark_of", "read_feed"]
 # A date this far ahead is today's news in the wrong time zone.
 _CLOCK_SLACK_SECONDS = 12 * 3600
 _MADE_UP_TITLE_CHARS = 100
-_KEPT_DRAFTS = 200  # an entry further down is parsed again if it is chosen, to spare memory
+_KEPT_PARSED = 200  # an entry further down is parsed again if it is chosen, to spare memory
 _JSON_START = re.compile(rb"\s*(\{|\[\s*[^A-Za-z])")
 # For each entry of the last read: the hash of its source, its date, and its mark if it was taken.
 _RECORD = struct.Struct("<8sd8s")
@@ -77,7 +77,7 @@ class _Listed(NamedTuple):
     time: float
     mark: bytes = _NOT_TAKEN
     is_unknown: bool = False
-    read: tuple[Draft, datetime | None] | None = None
+    read: tuple[RawEntry, datetime | None] | None = None
 
 
 def read_feed(
@@ -85,7 +85,7 @@ def read_feed(
 ) -> Feed:
     """Of the `limit` newest entries, or the first where there are no dates, those not yet taken."""
     document = _open(body, url, content_type)
-    listed = _list(document, memory, max(limit, _KEPT_DRAFTS))
+    listed = _list(document, memory, max(limit, _KEPT_PARSED))
     entries = []
     for key in _chosen(listed, limit, now, is_first_read=not memory):
         one = listed[key]
@@ -125,7 +125,7 @@ def _unpacked(body: bytes) -> bytes:
     return body
 
 
-def _list(document: Document, memory: bytes, kept_drafts: float) -> dict[bytes, _Listed]:
+def _list(document: Document, memory: bytes, kept_parsed: float) -> dict[bytes, _Listed]:
     """Every entry by its hash, in the feed's order. Only unknown ones are parsed."""
     records = () if len(memory) % _RECORD.size else _RECORD.iter_unpack(memory)
     known = {key: (time, mark) for key, time, mark in records}
@@ -135,16 +135,16 @@ def _list(document: Document, memory: bytes, kept_drafts: float) -> dict[bytes, 
         if key in known:
             listed[key] = _Listed(source, *known[key])
         elif key not in listed:
-            draft, date = _read(document, source)
-            read = (draft, date) if len(listed) < kept_drafts else None
+            raw, date = _read(document, source)
+            read = (raw, date) if len(listed) < kept_parsed else None
             listed[key] = _Listed(source, _seconds(date), is_unknown=True, read=read)
     return listed
 
 
-def _read(document: Document, source: object) -> tuple[Draft, datetime | None]:
-    draft = document.read(source)
-    dates = (read_date(text, document.language, document.zone) for text in draft.dates)
-    return draft, next(filter(None, dates), None)
+def _read(document: Document, source: object) -> tuple[RawEntry, datetime | None]:
+    raw = document.read(source)
+    dates = (read_date(text, document.language, document.zone) for text in raw.dates)
+    return raw, next(filter(None, dates), None)
 
 
 def _chosen(
@@ -163,20 +163,20 @@ def _chosen(
     return chosen[:room]
 
 
-def _clean(draft: Draft, date: datetime | None, document: Document, base: str) -> Entry | None:
+def _clean(raw: RawEntry, date: datetime | None, document: Document, base: str) -> Entry | None:
     """None for an entry with nothing in it."""
-    for step in filter(None, draft.bases):
+    for step in filter(None, raw.bases):
         with suppress(ValueError):
             base = urljoin(base, one_line(step[: limits.ADDRESS_CHARS]))
-    url = next(filter(None, (clean_link(link, base) for link in draft.links)), None)
-    summary = next(filter(None, map(visible_text, draft.summaries)), "")
-    text = max([summary, *map(visible_text, draft.contents)], key=len)
-    title = headline(draft.title) or _opening(summary or text)
+    url = next(filter(None, (clean_link(link, base) for link in raw.links)), None)
+    summary = next(filter(None, map(visible_text, raw.summaries)), "")
+    text = max([summary, *map(visible_text, raw.contents)], key=len)
+    title = headline(raw.title) or _opening(summary or text)
     if not title and not url:
         return None
-    declared = language_code(draft.language[:40]) or language_code(document.language[:40])
+    declared = language_code(raw.language[:40]) or language_code(document.language[:40])
     return Entry(
-        guid=one_line(draft.guid)[: limits.ADDRESS_CHARS] or None,
+        guid=one_line(raw.guid)[: limits.ADDRESS_CHARS] or None,
         url=url,
         title=title,
         summary=summary,

@@ -6,8 +6,8 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from aubebot.reading import feed_limits
-from aubebot.reading.drafts import Document, Draft, NotAFeed, Text, check_limit
 from aubebot.reading.links import is_absolute
+from aubebot.reading.raw import Document, NotAFeed, RawEntry, Text, check_limit
 
 _Object = dict[str, Any]
 
@@ -36,10 +36,10 @@ def read_json(body: bytes) -> Document:
     raise NotAFeed("the answer is JSON, but neither a JSON Feed nor an OFN notice board")
 
 
-def _item(item: _Object) -> Draft:
+def _item(item: _Object) -> RawEntry:
     field = partial(_string, item)
     guid = field("id")
-    return Draft(
+    return RawEntry(
         guid=guid,
         links=[field("url"), field("external_url"), guid if is_absolute(guid) else ""],
         title=Text(field("title"), True),
@@ -68,14 +68,14 @@ def _notice_board(boards: list[_Object]) -> Document:
     return Document(title, "cs", notices, _as_it_is, zone=ZoneInfo("Europe/Prague"))
 
 
-def _notice(notice: _Object, board_page: str) -> Draft:
+def _notice(notice: _Object, board_page: str) -> RawEntry:
     url = _string(notice, "url")
     attachments = [_string(document, "url") for document in _objects(notice.get("dokument"))]
     posted = notice.get("vyvěšení")
     dates = [_string(time, key) for time in _objects(posted) for key in ("datum_a_čas", "datum")]
     # Many notices have the same title and day, so one without `iri` needs something of its own.
     own = [_string(notice, "iri"), url, _string(notice, "číslo_jednací"), *attachments]
-    return Draft(
+    return RawEntry(
         guid=next(filter(None, own), ""),
         # An attachment is never the link, so that no request can fetch it.
         links=["" if url in attachments else url, board_page],
@@ -101,5 +101,5 @@ def _string(holder: _Object, key: str) -> str:
     return value.strip() if isinstance(value, str) else ""
 
 
-def _as_it_is(draft: Draft) -> Draft:
-    return draft
+def _as_it_is(raw: RawEntry) -> RawEntry:
+    return raw

@@ -10,7 +10,7 @@ from lxml import etree
 
 from aubebot import limits
 from aubebot.reading import feed_limits
-from aubebot.reading.drafts import Text, check_limit
+from aubebot.reading.raw import Text, check_limit
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _REFERENCE = re.compile(r"&(?:#([0-9]{1,8})|#[xX]([0-9a-fA-F]{1,6})|([A-Za-z0-9]{2,32}));")

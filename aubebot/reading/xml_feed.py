@@ -8,8 +8,8 @@ from html import escape
 from lxml import etree
 
 from aubebot.reading import feed_limits, xml_repair
-from aubebot.reading.drafts import Document, Draft, Text
 from aubebot.reading.links import is_absolute
+from aubebot.reading.raw import Document, RawEntry, Text
 from aubebot.reading.xml_split import split
 
 _Fields = defaultdict[str, list[etree._Element]]
@@ -56,7 +56,7 @@ def read_xml(xml: bytes) -> Document | None:
         language=_first(fields, "language", "dc:language")
         or channel.get(_LANG, root.get(_LANG, "")),
         entries=parts.entries,
-        read=reader.draft,
+        read=reader.entry,
         ttl_minutes=_first(fields, "ttl"),
     )
 
@@ -96,7 +96,7 @@ class _Reader:
             prefix = self._prefixes.get(space, space)
         return (f"{prefix}:{name}" if prefix else name).lower()
 
-    def draft(self, piece: bytes) -> Draft:
+    def entry(self, piece: bytes) -> RawEntry:
         entry, ill_formed = xml_repair.parse(piece)
         if ill_formed:
             self._loose_bytes += max(len(ill_formed), 1024)  # a call costs as much as a kilobyte
@@ -122,7 +122,7 @@ class _Reader:
             for group in fields["media:group"] if is_atom else ():
                 summaries += _texts(self.fields(group), ("media:description",), True)
         marked = (field.get(_LANG) for field in (*fields["content"], *fields["title"], entry))
-        return Draft(
+        return RawEntry(
             guid=guid,
             links=links,
             title=next(iter(_texts(fields, ("title", "dc:title"), is_atom)), Text()),

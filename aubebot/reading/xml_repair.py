@@ -6,7 +6,7 @@ from html import escape
 from lxml import etree
 
 from aubebot.reading import feed_limits
-from aubebot.reading.drafts import NotAFeed, check_limit
+from aubebot.reading.raw import NotAFeed, check_limit
 from aubebot.reading.text import unescaped
 
 # Recovery also lets a prefix pass that was declared outside the piece, or nowhere.

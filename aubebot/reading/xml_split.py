@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from aubebot.reading import feed_limits
-from aubebot.reading.drafts import NotAFeed, check_limit
+from aubebot.reading.raw import NotAFeed, check_limit
 
 _ROOTS = (b"rss", b"feed", b"rdf", b"channel")
 _ENTRIES = (b"item", b"entry")

@@ -15,7 +15,7 @@ class Text(NamedTuple):
     is_plain: bool = False  # declared to hold no markup
 
 
-class Draft(NamedTuple):
+class RawEntry(NamedTuple):
     """One entry. Where a field is a list, its first usable value counts."""
 
     guid: str
@@ -33,7 +33,7 @@ class Document:
     title: Text
     language: str
     entries: Sequence[Any]  # unread, so that known ones cost only a hash
-    read: Callable[[Any], Draft]
+    read: Callable[[Any], RawEntry]
     ttl_minutes: str = ""
     zone: tzinfo = UTC  # of dates that name none
 
