@@ -36,6 +36,7 @@ CREATE TABLE sources (
     added_at timestamptz NOT NULL DEFAULT now(),
     moved_at timestamptz,
     closed_at timestamptz,
+    removed_at timestamptz,
     outcome text,
     last_tried_at timestamptz,
     last_read_at timestamptz,
@@ -65,6 +66,7 @@ COMMENT ON COLUMN sources.added_url IS 'The address as the operator added it.';
 COMMENT ON COLUMN sources.added_at IS 'When the source was added.';
 COMMENT ON COLUMN sources.moved_at IS 'When a permanent redirect last changed url.';
 COMMENT ON COLUMN sources.closed_at IS 'When the source was closed. last_error says why.';
+COMMENT ON COLUMN sources.removed_at IS 'When the operator removed the source. The row stays, closed, for its items and its interval.';
 COMMENT ON COLUMN sources.outcome IS 'How the last try ended, in a word: read, unchanged, failed, refused, disallowed, unreached...';
 COMMENT ON COLUMN sources.last_tried_at IS 'When the last try ended, whether or not the feed was asked for.';
 COMMENT ON COLUMN sources.last_read_at IS 'When the last request for the feed ended. The interval counts from here.';
@@ -101,11 +103,13 @@ CREATE TABLE items (
     guid text,
     feed_chars integer NOT NULL DEFAULT 0,
     page_url text,
-    requested_at timestamptz
+    requested_at timestamptz,
+    announced_at timestamptz
 );
 CREATE INDEX items_by_source ON items (source_id, id);
 CREATE INDEX items_by_url ON items USING hash (url);
-CREATE INDEX items_by_guid ON items USING hash (guid);
+-- By source, because thousands of feeds number their entries 1, 2, 3.
+CREATE INDEX items_by_guid ON items (source_id, hashtext(guid));
 CREATE INDEX items_by_page ON items USING hash (page_url);
 CREATE INDEX items_by_collection ON items (collected_at);
 CREATE INDEX items_waiting ON items (source_id) WHERE text_status = 'pending';
@@ -117,7 +121,8 @@ COMMENT ON COLUMN items.title IS 'The headline, as plain text. It follows the pu
 COMMENT ON COLUMN items.summary IS 'The feed''s summary, as plain text, cut to 600 characters.';
 COMMENT ON COLUMN items.body IS 'Plain text: the feed''s when it is long enough, else the page''s, else NULL. See text_status.';
 COMMENT ON COLUMN items.language IS 'A two-letter code such as fr. NULL when unknown.';
-COMMENT ON COLUMN items.published_at IS 'The date that the feed gives. NULL when it gives none.';
+COMMENT ON COLUMN items.published_at IS 'The date that the feed gives, or collected_at when that date was in the future. NULL when it gives none.';
+COMMENT ON COLUMN items.announced_at IS 'The date that the feed gives, when that was still in the future. Otherwise NULL.';
 COMMENT ON COLUMN items.collected_at IS 'When the robot first saw the entry.';
 COMMENT ON COLUMN items.story_id IS 'The story that the item belongs to. NULL until it is grouped.';
 COMMENT ON COLUMN items.text_status IS 'Where body came from (feed, page) or why there is none: pending, unrequested, paywalled, reserved, disallowed (by robots.txt), refused, failed, expired.';
@@ -140,6 +145,8 @@ CREATE TABLE pages (
     parent_id bigint
 );
 CREATE INDEX pages_asked ON pages (url) WHERE state = 'asked';
+CREATE INDEX pages_waiting_hops ON pages (parent_id)
+    WHERE state IN ('waiting', 'asked') AND parent_id IS NOT NULL;
 COMMENT ON TABLE pages IS 'Every article page ever asked for. Only a waiting one may be asked for again.';
 COMMENT ON COLUMN pages.address IS 'The address as a redirect gave it, tracking parameters included.';
 
@@ -207,3 +214,9 @@ COMMENT ON COLUMN requests.address IS 'The address connected to. NULL when no co
 COMMENT ON COLUMN requests.bytes IS 'The size of the body as it came, before decompression.';
 COMMENT ON COLUMN requests.answer_headers IS 'Those headers of the answer that a promise depends on.';
 COMMENT ON COLUMN requests.refusal IS 'The status or signal that made the answer a no.';
+
+CREATE TABLE ledger_start (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    complete_since timestamptz NOT NULL
+);
+COMMENT ON TABLE ledger_start IS 'Every request started since this time is in the ledger. No row: nothing was ever pruned.';
