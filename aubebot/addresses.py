@@ -4,8 +4,6 @@ import re
 from functools import lru_cache
 from urllib.parse import urlsplit, urlunsplit
 
-from yarl import URL
-
 from aubebot import limits
 
 _PORTS = {"http": 80, "https": 443}
@@ -27,6 +25,8 @@ def normal(address: str) -> str:
         raise ValueError("only http and https addresses are read")
     host = parts.hostname or ""
     if not host.isascii():
+        from yarl import URL  # slow to import too
+
         host = URL.build(host=host).raw_host or ""  # IDNA 2008: straße.de is not strasse.de
     host = host.removesuffix(".")
     if not _HOST.fullmatch(host):

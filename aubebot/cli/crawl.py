@@ -8,16 +8,28 @@ import click
 
 
 def run_spider(spider: str, options: Sequence[str] = ()) -> NoReturn:
-    """Become `scrapy crawl`, wherever we are."""
-    from scrapy.cmdline import execute
+    """`scrapy crawl` from any folder, without the cost of loading other commands and spiders."""
+    from scrapy.cmdline import ScrapyArgumentParser
+    from scrapy.crawler import AsyncCrawlerProcess
+    from scrapy.exceptions import UsageError
     from scrapy.settings import Settings
 
-    settings = Settings()
+    from aubebot.commands.crawl import Command
+
+    crawl, parser = Command(), ScrapyArgumentParser("aubebot crawl")
+    crawl.settings = settings = Settings()
     settings.setmodule("aubebot.settings", priority="project")
     if spider.isalpha() and find_spec(module := f"aubebot.spiders.{spider}"):
-        settings.set("SPIDER_MODULES", [module], priority="project")  # the others cost start-up
-    execute(["scrapy", "crawl", spider, *options], settings)
-    raise AssertionError("Scrapy exits by itself")
+        settings.set("SPIDER_MODULES", [module], priority="project")
+    crawl.add_options(parser)
+    given, others = parser.parse_known_args([spider, *options])
+    try:
+        crawl.process_options(others, given)
+        crawl.crawler_process = AsyncCrawlerProcess(settings)
+        crawl.run(others, given)
+    except UsageError as error:
+        raise click.UsageError(str(error)) from None
+    raise SystemExit(crawl.exitcode)
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

@@ -18,8 +18,6 @@ logger = logging.getLogger(__name__)
 
 
 class Command(crawl.Command):
-    requires_project = False  # `aubebot crawl` runs it from any folder
-
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         process = self.crawler_process
         assert process

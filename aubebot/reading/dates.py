@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from importlib import import_module
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -44,7 +45,7 @@ _AMERICAN_ZONES = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los
 
 _RFC_822 = re.compile(
     r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), )?\d\d? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov"
-    r"|Dec) \d{4} \d\d:\d\d:\d\d (?:[+-]\d{4}|GMT)"
+    r"|Dec) [12]\d{3} (?!24)\d\d:\d\d:[0-5]\d (?:[+-]\d{4}|GMT)"
 )
 _TIME = re.compile(
     r"(?i)(?<!\d)(\d\d?)(?::| ?h ?|\.(?=\d\d uhr)|(?=h\b| uhr| ?[ap]m\b))"
@@ -71,10 +72,7 @@ def read_date(text: str, language: str = "", zone: tzinfo = UTC) -> datetime | N
 
 def _standard(text: str) -> datetime | None:
     if _RFC_822.fullmatch(text):
-        from feedparser.datetimes import _parse_date_rfc822
-
-        parts = _parse_date_rfc822(text)
-        return datetime(*parts[:6]).replace(tzinfo=UTC) if parts else None
+        return parsedate_to_datetime(text.replace("-0000", "+0000"))
     if text.isdecimal() and len(text) in (10, 13):  # Unix time, in seconds or milliseconds
         return datetime.fromtimestamp(int(text[:10]), UTC)
     if re.fullmatch(r"\d{4}-\d\d-\d\d[+-]\d\d:\d\d", text):  # a day and its zone, in XML Schema

@@ -4,8 +4,6 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
-from yarl import URL
-
 from aubebot.exclusions import Exclusions
 from aubebot.store import hot
 from aubebot.store.database import Database, tuples
@@ -76,6 +74,8 @@ def covered_items(db: Database, kind: str, target: str) -> list[int]:
 
 def _spellings(target: str) -> set[str]:
     """A target's host name as a feed may have written it."""
+    from yarl import URL  # slow to import, and every run needs this module
+
     host = target.partition("/")[0]
     names = {host}
     with suppress(ValueError):

@@ -54,7 +54,7 @@ def test_an_ordinary_feed_needs_no_slow_import():
     )
     root = Path(__file__).parents[2]
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True).split()
-    assert {"dateparser", "ftfy", "fasttext", "scrapy", "psycopg"}.isdisjoint(loaded)
+    assert not {"dateparser", "feedparser", "ftfy", "fasttext", "yarl", "scrapy"} & set(loaded)
 
 
 CASES = [path.read_bytes()[:4000] for path in sorted(Path(__file__).parent.glob("*/*.feed"))]
