@@ -1,14 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SHARED ?= ../shared
+BENCHMARKS := $(basename $(notdir $(wildcard benchmarks/[a-z]*.py)))
 export SOURCES
 
-.PHONY: run test lint bench postgresql chromium
+.PHONY: run test lint bench bench-stories peers postgresql chromium
+.NOTPARALLEL:
 
 run: .venv/installed postgresql
 	@$(BIN)/python scripts/first_run.py
 
-test: .venv/installed-dev $(BIN)/wacz postgresql chromium
+test: .venv/installed-dev $(BIN)/wacz .venv/node_modules postgresql chromium
 	$(BIN)/pytest -q -n 4
 
 lint: .venv/installed-dev
@@ -16,10 +18,20 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 
-bench: .venv/installed-dev postgresql chromium
+bench: $(addprefix bench-,$(BENCHMARKS))
+
+bench-%: .venv/installed-dev postgresql chromium
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m benchmarks $(SHARED) $*
+
+bench-cpu: peers
+
+bench-stories: .venv/semantic/installed postgresql
+	.venv/semantic/bin/python -m benchmarks $(SHARED) stories
+
+peers: .venv/installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[bench]'
 	@command -v newsboat >/dev/null || sh scripts/install-package.sh newsboat
-	$(BIN)/python -m benchmarks $(SHARED) $(ONLY)
+	@command -v miniflux >/dev/null || [ -x $(BIN)/miniflux ] || sh scripts/fetch-miniflux.sh $(BIN)
 
 postgresql: .venv/installed
 	@$(BIN)/python -c 'from aubebot.store.binaries import find; find("initdb")' 2>/dev/null \
@@ -47,3 +59,14 @@ $(BIN)/wacz: | $(BIN)/pip
 	$(PYTHON) -m venv .venv/wacz
 	.venv/wacz/bin/pip install --quiet --disable-pip-version-check wacz
 	ln -sf ../wacz/bin/wacz $@
+
+# The reference verifier of signed requests. Without Node.js, its one test is skipped.
+.venv/node_modules: | $(BIN)/pip
+	if command -v npm >/dev/null; then \
+		npm install --silent --ignore-scripts --prefix .venv web-bot-auth@0.1.3; fi
+
+# Apart too: once the extra is installed, every grouping loads its model.
+.venv/semantic/installed: pyproject.toml requirements.txt | $(BIN)/pip
+	$(PYTHON) -m venv .venv/semantic
+	.venv/semantic/bin/pip install --quiet --disable-pip-version-check --editable '.[semantic]'
+	@touch $@

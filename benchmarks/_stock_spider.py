@@ -13,6 +13,7 @@ class StockSpider(scrapy.Spider):
         "CONCURRENT_REQUESTS": 1,
         "DOWNLOAD_DELAY": 1.5,
         "ROBOTSTXT_OBEY": True,
+        "CLOSESPIDER_TIMEOUT": 60,
         "TELNETCONSOLE_ENABLED": False,
         "REMOTE_CONTROL_ENABLED": False,
     }

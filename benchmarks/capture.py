@@ -73,6 +73,7 @@ def main(shared: Path) -> None:
         gap = robot.policy.host_gap_seconds
         time.sleep(gap)
         print(f"with the policy's {gap:g} s after robots.txt: {ours('gap.wacz'):.2f} s")
+        robot.cli("audit")
         began = time.perf_counter()
         robot.cli("verify", "gap.wacz")
         print(f"aubebot verify: {time.perf_counter() - began:.2f} s")

@@ -69,7 +69,7 @@ def skewed(web: Web, robot: Robot) -> tuple[list[str], int]:
     return feeds, 10 * len(feeds)
 
 
-def measure(name: str, make: Callable[[Web, Robot], tuple[list[str], int]], stock: bool) -> None:
+def measure(name: str, make: Callable[[Web, Robot], tuple[list[str], int]]) -> None:
     with Web(latency=0.1) as web, installation() as robot:
         feeds, items = make(web, robot)
         robot.env["AUBEBOT_POLICY"] = "aubebot"
@@ -78,17 +78,16 @@ def measure(name: str, make: Callable[[Web, Robot], tuple[list[str], int]], stoc
         assert robot.column("SELECT count(body) FROM items") == [items]
         robot.cli("audit")
         report(name, web)
-        if stock:
-            web.forget()
-            (robot.folder / "feeds").write_text("\n".join(feeds))
-            spider = Path(__file__).with_name("_stock_spider.py")
-            command = [BIN / "scrapy", "runspider", spider, "-a", "feeds=feeds", "--nolog"]
-            subprocess.run(command, cwd=robot.folder, check=True, timeout=600)
-            report("    stock Scrapy", web)
+        web.forget()
+        (robot.folder / "feeds").write_text("\n".join(feeds))
+        spider = Path(__file__).with_name("_stock_spider.py")
+        command = [BIN / "scrapy", "runspider", spider, "-a", "feeds=feeds", "--nolog"]
+        subprocess.run(command, cwd=robot.folder, check=True, timeout=600)
+        report("    stock Scrapy, for a minute at most", web)
 
 
 def main(shared: Path) -> None:
-    measure("20 hosts with 3 pages each", with_pages, stock=True)
-    measure("the same over TLS", over_tls, stock=False)
-    measure("skewed", skewed, stock=False)
-    measure("1,000 hosts, feeds only", feeds_only, stock=False)
+    measure("20 hosts with 3 pages each", with_pages)
+    measure("the same over TLS", over_tls)
+    measure("skewed", skewed)
+    measure("1,000 hosts, feeds only", feeds_only)

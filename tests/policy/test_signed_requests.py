@@ -1,6 +1,5 @@
 import base64
 import json
-import shutil
 import subprocess
 
 import pytest
@@ -8,6 +7,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from aubebot.bot_auth import Signer
 from tests.support.content import publish
+from tests.support.robot import BIN
 
 # The test key of RFC 9421, appendix B.1.4. The vectors are the Web Bot Auth draft's, as
 # cloudflare/web-bot-auth publishes them.
@@ -69,11 +69,8 @@ def test_nothing_is_signed_until_the_policy_says_so_and_then_everything(robot, s
     robot.cli("audit")
 
 
-@pytest.mark.skipif(not shutil.which("npm"), reason="needs Node.js")
-def test_the_reference_verifier_accepts_what_a_site_receives(robot, site, tmp_path):
-    install = ["npm", "install", "--prefix", tmp_path, "--ignore-scripts", "web-bot-auth@0.1.3"]
-    if subprocess.run([*install, "--no-audit"], capture_output=True, timeout=120).returncode:
-        pytest.skip("npm cannot install web-bot-auth")
+@pytest.mark.skipif(not (BIN.parent / "node_modules").exists(), reason="needs Node.js")
+def test_the_reference_verifier_accepts_what_a_site_receives(robot, site):
     robot.set_policy(sign_requests=True)
     robot.add(publish(site, short=1))
     robot.crawl()
@@ -85,7 +82,7 @@ def test_the_reference_verifier_accepts_what_a_site_receives(robot, site, tmp_pa
     verdicts = subprocess.check_output(
         ["node", "--input-type=module", "--eval", VERIFY],
         input=json.dumps({"key": key, "requests": requests}).encode(),
-        cwd=tmp_path,
+        cwd=BIN.parent,
         timeout=60,
     )
     assert json.loads(verdicts) == [True, True, True, False, False]
