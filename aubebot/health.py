@@ -126,7 +126,7 @@ def _failure(recent: list[LastRun]) -> Iterator[str]:
 
 def _lateness(recent: list[LastRun], most_seconds: float, now: datetime) -> Iterator[str]:
     if not recent:
-        yield "There has been no run yet."
+        yield "The feeds have not been crawled yet."
         return
     age = (now - recent[0].started_at).total_seconds()
     if age > most_seconds and recent[0].ending == "under way":

@@ -1,5 +1,5 @@
 """Pages preserved as evidence: the browser, the package, and its verification.
 
-Only `browser`, `visit`, `rendering` and `tour` need Playwright. `verification` needs neither it,
-Scrapy nor a database.
+Only `browser`, `relay`, `rendering`, `visit` and `tour` need Playwright. `verification` needs
+neither it, Scrapy nor a database.
 """

@@ -27,11 +27,8 @@ def save(db: Database, config: Config, path: Path) -> None:
             "Check AUBEBOT_HOME and AUBEBOT_DATABASE_URL."
         )
     url, environment = client_access(config)
-    options = (
-        "--format=custom",
-        "--compress=1",
-        "--no-password",
-    )  # compressing is most of the time
+    # The lightest compression, which still takes most of the time.
+    options = ("--format=custom", "--compress=1", "--no-password")
     dump = [_program(db, "pg_dump"), *options, "--dbname", url]
     try:
         path = path.resolve()

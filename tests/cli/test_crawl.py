@@ -4,6 +4,7 @@ import os
 import pty
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -98,7 +99,7 @@ def test_a_run_listens_on_no_port(robot, site):
     robot.add(site.url("/feed.xml"))
     run = robot.start_crawl()
     wait_until(lambda: site.visits)
-    process = BIN.parent.joinpath("/proc", str(run.pid))
+    process = Path("/proc", str(run.pid))
     held = {str(link.readlink()) for link in (process / "fd").iterdir()}
     sockets = [row.split() for row in (process / "net/tcp").read_text().splitlines()[1:]]
     assert [row[3] for row in sockets if f"socket:[{row[9]}]" in held] == ["01"]  # established

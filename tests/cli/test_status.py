@@ -13,7 +13,7 @@ def status(robot):
 
 
 def test_a_healthy_installation_until_cron_stops(robot, site):
-    assert status(robot).problems == ["There has been no run yet."]
+    assert status(robot).problems == ["The feeds have not been crawled yet."]
     robot.set_policy(pages_total=0)
     whole = feed([entry(1), entry(2)], ETag='"one"')
     site["/feed.xml"] = lambda v: Reply(status=304) if "if-none-match" in v.headers else whole

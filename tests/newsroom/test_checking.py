@@ -8,7 +8,7 @@ from aubebot.errors import AubeBotError
 from aubebot.newsroom import drafts
 from aubebot.newsroom.checking import check, passes
 from aubebot.newsroom.grouping import group_new
-from tests.newsroom.morning import TIDAL, add, story_of
+from tests.newsroom.samples import TIDAL, add, story_of
 
 STORY = story_of(*TIDAL)
 SOURCES = drafts.build(STORY).source_block

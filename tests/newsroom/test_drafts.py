@@ -8,7 +8,7 @@ from aubebot.errors import AubeBotError
 from aubebot.newsroom import drafts, stories
 from aubebot.newsroom.llm import Endpoint
 from aubebot.newsroom.writing import TRIES, write
-from tests.newsroom.morning import TIDAL, add, story_of
+from tests.newsroom.samples import TIDAL, add, story_of
 
 GOOD = "# La mer éclaire la Bretagne\n\nLe courant marin fournit désormais 1,2 MW."
 COPIED = f"# Un record\n\n{TIDAL[1]['summary']}"

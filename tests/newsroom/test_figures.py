@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from aubebot.newsroom.figures import Figure, key_figure
 from aubebot.newsroom.illustration import illustrate
 from aubebot.newsroom.numbers import numbers_in
-from tests.newsroom.morning import TIDAL, story_of
+from tests.newsroom.samples import TIDAL, story_of
 
 
 def figure_of(*entries):

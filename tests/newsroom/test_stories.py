@@ -9,7 +9,7 @@ from aubebot.newsroom import grouping, meaning, stories
 from aubebot.newsroom.grouping import group_new
 from aubebot.newsroom.voices import publisher_of, without_signature
 from aubebot.store.database import connect
-from tests.newsroom.morning import TIDAL, add
+from tests.newsroom.samples import TIDAL, add
 from tests.support.content import LONG_TEXT, entry, feed
 
 OTHERS = [

@@ -21,6 +21,5 @@ def index() -> tuple[str, int]:
     except AubeBotError as error:
         problem = str(error)
     shown = {"query": query, "typed": typed, "found": found, "page": page, "problem": problem}
-    return render_template(
-        "search.html", tags=activity.tags(db()), **shown
-    ), 400 if problem else 200
+    status = 400 if problem else 200
+    return render_template("search.html", tags=activity.tags(db()), **shown), status

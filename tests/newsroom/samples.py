@@ -1,9 +1,11 @@
 """Invented items, stored as a crawl would have stored them."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from aubebot.newsroom.stories import Story
 from aubebot.newsroom.voices import Item, mark_copies
+from aubebot.store.database import one
+from tests.support.collected import item, source
 
 TIDAL = [
     {
@@ -31,28 +33,13 @@ TIDAL = [
 ]
 
 
-def add(db, title, site="gazette.test", summary="", hours_ago=1, **more):
-    """Store an item, and its source if that is new. Returns the item's id."""
-    feed = more.pop("feed", f"https://{site}/feed")
-    source = db.execute(
-        """INSERT INTO sources (url, added_url) VALUES (%s, %s)
-           ON CONFLICT (url) DO UPDATE SET state = 'active' RETURNING id""",
-        [feed, feed],
-    ).fetchone()
-    number = db.execute("SELECT count(*) + 1 AS next FROM items").fetchone().next
-    date = datetime.now(UTC) - timedelta(hours=hours_ago)
-    row = {
-        "source_id": source.id,
-        "url": f"https://{site}/articles/{number}",
-        "title": title,
-        "summary": summary,
-        "language": "fr",
-        "published_at": date,
-        "collected_at": date,
-        "text_status": "feed",
-    } | more
-    query = f"INSERT INTO items ({', '.join(row)}) VALUES ({', '.join(['%s'] * len(row))})"
-    return db.execute(f"{query} RETURNING id", list(row.values())).fetchone().id
+def add(db, title, site="gazette.test", **columns):
+    """Store an item, and its site's source if that is new. Returns the item's id."""
+    feed = f"https://{site}/feed"
+    known = one(db, "SELECT id FROM sources WHERE url = %s", [feed])
+    number = one(db, "SELECT count(*) + 1 FROM items")
+    usual = {"url": f"https://{site}/articles/{number}", "language": "fr", "text_status": "feed"}
+    return item(db, title, known or source(db, None, url=feed), **usual | columns)
 
 
 def story_of(*entries):
