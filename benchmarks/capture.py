@@ -13,7 +13,7 @@ from tests.support.web import Reply, Site, Web
 
 LATENCY = 0.02
 RESOURCES = 34
-ROUNDS = 5
+ROUNDS = 9
 PLAIN = """
 import sys
 from playwright.sync_api import sync_playwright

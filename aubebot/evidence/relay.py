@@ -40,7 +40,7 @@ class Relay:
         # The page's own request, still paused, and the answer at the end of its redirects.
         self.document: asyncio.Future[tuple[Paused, Answer]] = asyncio.Future()
         self.departures: list[str] = []  # where the page tried to take the browser
-        self.asked = 0
+        self.asked = 0  # by the page, which has settled once this stops growing
         self.ending: tuple[str, str | None] | None = None  # why nothing more may leave
         self._tasks: set[asyncio.Task[None]] = set()
         self._fault: BaseException | None = None
@@ -52,7 +52,7 @@ class Relay:
         self._sent = self._bytes = 0
 
     def on_request(self, paused: Paused) -> None:
-        self.asked += 1
+        self.asked += not _is_browsers_own(paused)
         self._tasks.add(task := asyncio.create_task(self._serve(paused)))
         task.add_done_callback(self._on_served)
 
