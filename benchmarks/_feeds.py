@@ -1,4 +1,4 @@
-"""Feeds in two editions, the second with two new entries, served with validators."""
+"""Feeds in editions, each with two entries that the last lacked, served with validators."""
 
 import gzip
 import hashlib
@@ -13,14 +13,14 @@ from xml.sax.saxutils import escape
 from benchmarks._large import vocabulary
 from tests.support.web import Reply, Site, Visit
 
-Editions = tuple[bytes, bytes]
+Editions = tuple[bytes, ...]
 _ENTRY = re.compile(rb"<(item|entry)[\s>].*?</\1>", re.DOTALL)
 
 
-def invented(count: int) -> list[Editions]:
+def invented(count: int, editions: int = 2) -> list[Editions]:
     """40 entries of about 1.5 KB each, in French or English. Half declare their language."""
     weights = list(itertools.accumulate(1 / n for n in range(1, 20_001)))
-    now, feeds = time.time(), []
+    now, feeds, total = time.time(), [], 38 + 2 * editions
     for number in range(count):
         chance, language = random.Random(number), ("fr", "en")[number % 2]
         words = vocabulary(language)[:20_000]
@@ -29,8 +29,8 @@ def invented(count: int) -> list[Editions]:
             return " ".join(chance.choices(words, cum_weights=weights, k=length)).capitalize()
 
         entries = []
-        for age in range(42):
-            link = f"http://127.0.0.1:1/{number}/{42 - age}"
+        for age in range(total):
+            link = f"http://127.0.0.1:1/{number}/{total - age}"
             html = (
                 f'<p>{say(70)}.</p><p>{say(70)} <a href="{link}">{say(3)}</a>.</p><p>{say(70)}.</p>'
             )
@@ -44,10 +44,8 @@ def invented(count: int) -> list[Editions]:
             '<?xml version="1.0" encoding="UTF-8"?><rss version="2.0"><channel>'
             f"<title>Paper {number}</title><link>http://127.0.0.1:1/</link>{declared}\n"
         )
-        first, second = (
-            f"{head}{''.join(some)}</channel></rss>" for some in (entries[2:], entries[:40])
-        )
-        feeds.append((first.encode(), second.encode()))
+        shown = (entries[newest : newest + 40] for newest in range(total - 40, -1, -2))
+        feeds.append(tuple(f"{head}{''.join(some)}</channel></rss>".encode() for some in shown))
     return feeds
 
 

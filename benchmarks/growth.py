@@ -1,8 +1,9 @@
 """A crawl, every command and the desk, on a small and on a large installation."""
 
-import os
+import re
 import time
 from pathlib import Path
+from statistics import median
 
 from aubebot.policy import load_policy
 from benchmarks import _desk, _feeds
@@ -15,6 +16,7 @@ from tests.support.web import Web
 
 SIZES = {"small": (50, 5000, 20_000), "large": (10_000, 1_000_000, 5_000_000)}
 DAY = 86400
+ROUNDS = 5
 _RULES = "".join(f"Disallow: /private-{number}/\n" for number in range(25))
 _OTHERS = "".join(f"User-agent: Other{letter}\nDisallow: /\n\n" for letter in "ABCDEFGH")
 
@@ -62,7 +64,7 @@ def seconds(robot: Robot, *arguments: object, code: int | None = 0, tries: int =
         began = time.monotonic()
         robot.cli(*arguments, code=code)
         took.append(time.monotonic() - began)
-    return sorted(took)[tries // 2]
+    return median(took)
 
 
 def commands(robot: Robot) -> dict[str, float]:
@@ -100,24 +102,26 @@ def commands(robot: Robot) -> dict[str, float]:
 
 
 def cycles(robot: Robot, feeds: list[_feeds.Editions]) -> list[float]:
-    """CPU ms a request, start-up apart, with nothing changed and with two new entries a feed."""
+    """CPU ms a request, start-up apart: a first read, nothing changed, two new entries a feed."""
     robot.set_policy(host_gap_seconds=1.5, pages_total=0, max_hint_seconds=DAY)
     server = server_pid(robot.db)
 
-    def cpu(interval: float) -> float:
+    def read(edition: int, interval: float = 0) -> float:
+        for site, editions in zip(web.sites, feeds, strict=True):
+            _feeds.serve(site, editions[edition])
         robot.set_policy(feed_interval_seconds=interval)
         return sum(cpu_seconds(robot.crawl, server))
 
     with Web() as web:
-        robot.add(*(_feeds.serve(web.site(), first) for first, _ in feeds))
-        cpu(0)
-        unchanged = min(cpu(0) for _ in range(3))
+        robot.add(*(_feeds.serve(web.site(), editions[0]) for editions in feeds))
+        first = read(0)
+        unchanged = median(read(0) for _ in range(ROUNDS))
         before = robot.column("SELECT max(id) FROM items")[0]
-        for site, (_, second) in zip(web.sites, feeds, strict=True):
-            _feeds.serve(site, second)
-        two_new, start_up = cpu(0), min(cpu(900) for _ in range(3))
-    assert robot.column("SELECT count(*) FROM items WHERE id > %s", before) == [2 * len(feeds)]
-    return [(used - start_up) / (2 * len(feeds)) * 1000 for used in (unchanged, two_new)]
+        two_new = median(read(edition) for edition in range(1, ROUNDS + 1))
+        start_up = median(read(ROUNDS, interval=900) for _ in range(ROUNDS))
+    added = robot.column("SELECT count(*) FROM items WHERE id > %s", before)
+    assert added == [2 * ROUNDS * len(feeds)]
+    return [(used - start_up) / (2 * len(feeds)) * 1000 for used in (first, unchanged, two_new)]
 
 
 def peak_megabytes(robot: Robot) -> float:
@@ -136,14 +140,19 @@ def peak_megabytes(robot: Robot) -> float:
             urls,
         )
         run = robot.start_crawl("-L", "WARNING")
-        _, status, usage = os.wait4(run.pid, 0)
-        assert status == 0
+        kilobytes = 0
+        # Not getrusage, whose figure for a child starts at its parent's size.
+        while run.poll() is None:
+            if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{run.pid}/status").read_text()):
+                kilobytes = int(peak[1])
+            time.sleep(0.02)
+        assert run.returncode == 0
         assert len(web.visits) == len(ids) + len(sites)
-    return usage.ru_maxrss / 1024
+    return kilobytes / 1024
 
 
 def main(shared: Path) -> None:
-    feeds = _feeds.invented(300)
+    feeds = _feeds.invented(300, editions=ROUNDS + 1)
     with installation() as robot:
         on_empty = cycles(robot, feeds)
     took = {}
@@ -160,6 +169,7 @@ def main(shared: Path) -> None:
     print(f"{'seconds':60}" + "".join(f"{name:>8}" for name in SIZES))
     for (line, large), small in zip(took["large"].items(), took["small"].values(), strict=True):
         print(f"aubebot {line:52}{small:8.2f}{large:8.2f}")
-    for case, empty, large in zip(("unchanged", "two new"), on_empty, on_large, strict=True):
+    cases = ("first read", "unchanged", "two new")
+    for case, empty, large in zip(cases, on_empty, on_large, strict=True):
         print(f"CPU a request, {case}: {empty:.2f} ms, large {large:.2f} ms, {large / empty:.2f} x")
     print(f"Peak memory of a run that reads every source: {megabytes:.0f} MB")
