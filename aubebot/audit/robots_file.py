@@ -10,6 +10,8 @@ from functools import lru_cache
 from typing import Protocol
 from urllib.parse import quote
 
+from aubebot.reading.wildcards import fits
+
 _GARBLED_FIELD = re.compile(r"agent|l[oa]w|delay|<br|\x00")
 _PLAIN_SECONDS = re.compile(r"[0-9]{1,7}(\.[0-9]+)?")
 _ESCAPED_ASCII = re.compile(r"%(?![89A-F][0-9A-F])")
@@ -67,7 +69,7 @@ class _Strict:
             (len(pattern), allows, number, pattern)
             for pattern, allows, number in self._rules
             if path.startswith(pattern)
-            or (("*" in pattern or "$" in pattern) and _fits(pattern, path))
+            or (("*" in pattern or "$" in pattern) and fits(pattern, path))
         ]
         if not matches or path == "/robots.txt":
             return None
@@ -107,22 +109,6 @@ def _group(body: bytes, token: str) -> list[tuple[int, str, str]]:
         elif _GARBLED_FIELD.search(field):
             raise _Garbled
     return groups.get(token, groups.get("*", []))
-
-
-def _fits(pattern: str, path: str) -> bool:
-    """`*` stands for anything and a last `$` for the end. No regular expression: one could hang."""
-    first, *others = pattern.removesuffix("$").split("*")
-    if not path.startswith(first):
-        return False
-    at = len(first)
-    last = others.pop() if others and pattern.endswith("$") else None
-    for part in others:
-        if (at := path.find(part, at)) < 0:
-            return False
-        at += len(part)
-    if last is not None:
-        return path[at:].endswith(last)
-    return at == len(path) or not pattern.endswith("$")
 
 
 @lru_cache(maxsize=4096)

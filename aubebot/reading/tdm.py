@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from lxml.html import HtmlElement
 
 from aubebot.addresses import origin_of
+from aubebot.reading.wildcards import fits
 
 _NO_AI_INPUT = re.compile(r"(?i)\bai-input\s*=\s*no\b")
 _DIRECTIVES_WITH_VALUE = ("max-", "unavailable_after")
@@ -31,28 +32,9 @@ class SiteRules:
         """The first matching location decides."""
         path = unquote(url.removeprefix(origin_of(url)))
         for location, reserved in self._rules:
-            if _matches(unquote(location), path):
+            if fits(unquote(location), path):
                 return f"tdmrep.json reserves {location[:200]!a}" if reserved else None
         return None
-
-
-def _matches(pattern: str, path: str) -> bool:
-    """A prefix, with `*` and a final `$`. No regular expression, which many stars would stall."""
-    anchored = pattern.endswith("$")
-    first, *others = pattern.removesuffix("$").split("*")
-    if not path.startswith(first):
-        return False
-    rest = path[len(first) :]
-    if anchored:
-        last = others.pop() if others else None
-        if last is None or not rest.endswith(last):
-            return last is None and not rest
-        rest = rest.removesuffix(last)
-    for piece in others:
-        if piece not in rest:
-            return False
-        rest = rest[rest.index(piece) + len(piece) :]
-    return True
 
 
 def reservation_signal(
