@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 from urllib.parse import unquote
 
-from aubebot import limits, words
+from aubebot import words
 from aubebot.addresses import bare, host_of, origin_of, typed
 from aubebot.policy import Policy
 from aubebot.reading.links import clean_link, page_key
@@ -114,7 +114,7 @@ def _source_verdict(source: Any) -> str:
 
 
 def _next_read(db: Database, policy: Policy, row: Any) -> Iterator[str]:
-    source = next((one for one in reads.active_sources(db) if one.id == row.id), None)
+    source = next(iter(reads.active_sources(db, row.id)), None)
     if not source:
         return
     causes = [f"the interval is {words.duration(policy.feed_interval_seconds)}"]
@@ -217,9 +217,7 @@ def _rules_now(db: Database, policy: Policy, url: str) -> Iterator[str]:
     name = host_of(url)
     if (until := hosts.load(db, [name])[name].paused_until) > time.time():
         yield f"{name} has asked for a pause, until {words.moment(until)}"
-    file = robots.load(db, origin_of(url) + "/robots.txt")
-    for _ in range(limits.REDIRECTS):
-        file = robots.load(db, file.leads_to) if file and file.leads_to else file
+    _, file = robots.load_for(db, origin_of(url))
     if file and file.body is not None:
         rules = Rules(file.body, policy.token)
         says = f"forbids it: {line}" if (line := rules.forbids(url)) else "allows it"

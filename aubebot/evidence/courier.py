@@ -101,9 +101,7 @@ class Courier:
     def _robots_obeyed(self, origin: str) -> dict[str, Any]:
         """From the store, as the answer on the wire may have been "not modified"."""
         if origin not in self._robots:
-            url = f"{origin}/robots.txt"
-            while (file := robots.load(self._run.db, url)) and file.leads_to:
-                url = file.leads_to
+            url, file = robots.load_for(self._run.db, origin)
             assert file
             path = self._dossier.keep_shared("robots", ".txt", file.body) if file.body else None
             self._robots[origin] = {

@@ -30,14 +30,15 @@ class Source:
     resume: dict[str, Any] | None
 
 
-def active_sources(db: Database) -> list[Source]:
+def active_sources(db: Database, only_id: int | None = None) -> list[Source]:
     rows = tuples(
         db,
         """SELECT id, url, added_url, outcome, date_part('epoch', last_tried_at),
                   date_part('epoch', last_read_at), date_part('epoch', last_new_at),
                   items_a_day, failures, misses, greatest(max_age_seconds, ttl_seconds, 0),
                   validated_url, etag, last_modified, body_digest, body_bytes, resume
-           FROM sources WHERE state = 'active' ORDER BY id""",
+           FROM sources WHERE state = 'active' AND id = coalesce(%s, id) ORDER BY id""",
+        [only_id],
     )
     return [Source(*row) for row in rows]
 

@@ -3,6 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
+from aubebot import limits
 from aubebot.store import hot
 from aubebot.store.database import Database, one
 
@@ -24,6 +25,15 @@ def load(db: Database, url: str) -> StoredFile | None:
         [url],
     )
     return StoredFile(*row) if row else None
+
+
+def load_for(db: Database, origin: str) -> tuple[str, StoredFile | None]:
+    """An origin's robots.txt at the end of its stored redirects, with its address."""
+    file = load(db, url := f"{origin}/robots.txt")
+    for _ in range(limits.REDIRECTS):
+        if file and file.leads_to:
+            file = load(db, url := file.leads_to)
+    return url, file
 
 
 def text_id(db: Database, body: bytes) -> int:
