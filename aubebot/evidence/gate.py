@@ -34,9 +34,10 @@ def objection(paused: Mapping[str, Any]) -> tuple[str, str | None] | None:
         return "sending", "beacon"
     if request["method"] not in ("GET", "HEAD") or request.get("hasPostData"):
         return "sending", request["method"]
-    if headers_to_send(request).get("accept") == "text/event-stream":
+    headers = headers_to_send(request)
+    if headers.get("accept") == "text/event-stream":
         return "live", "EventSource"
-    if "service-worker" in headers_to_send(request):
+    if "service-worker" in headers:
         return "background", "service worker"
     if _CHALLENGE_SCRIPTS.match(request["url"]):
         return "challenge", None

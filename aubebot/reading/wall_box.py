@@ -81,7 +81,7 @@ def _is_said(wording: re.Pattern[str], block: Block) -> bool:
 
 def _is_teaser(block: Block) -> bool:
     """Whether the block labels a link to some other article."""
-    for box in islice((block.element, *block.element.iterancestors()), 5):
+    for box in _and_above(block.element)[:5]:
         is_small = len(list(islice(box.iter(), 60))) < 60 and len(box.text_content().split()) < 80
         if not is_small or any(h1.find(".//a") is None for h1 in box.iter("h1")):
             break
@@ -106,7 +106,7 @@ class _Layout:
     def can_hold_wall(self, block: Block) -> bool:
         """Not in the menus, the comments or a pop-up that every page of the site carries."""
         in_frame = False
-        for element in (block.element, *block.element.iterancestors()):
+        for element in _and_above(block.element):
             tag, names = element.tag, names_of(element)
             if element in self._around_article or tag == "body":
                 return not in_frame or any(box.tag == "article" for box in _and_above(element))
