@@ -17,6 +17,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+	$(BIN)/lint-imports --no-cache
 
 bench: $(addprefix bench-,$(BENCHMARKS))
 
@@ -34,7 +35,7 @@ peers: .venv/installed-dev
 	@command -v miniflux >/dev/null || [ -x $(BIN)/miniflux ] || sh scripts/fetch-miniflux.sh $(BIN)
 
 postgresql: .venv/installed
-	@$(BIN)/python -c 'from aubebot.store.binaries import find; find("initdb")' 2>/dev/null \
+	@$(BIN)/python -c 'from aubebot.store.admin.binaries import find; find("initdb")' 2>/dev/null \
 		|| [ -n "$$AUBEBOT_DATABASE_URL" -a "$(MAKECMDGOALS)" = run ] \
 		|| sh scripts/install-package.sh postgresql
 

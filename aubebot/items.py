@@ -1,51 +1,30 @@
-"""What the feeds spider hands to the pipeline: one value for each way that a fetch can end.
-
-None has a repr, so that no log can show a publisher's text.
-"""
+"""What pipelines, extensions and `-O` receive: each new row of `items`, once."""
 
 from dataclasses import dataclass
-
-from aubebot.line.errand import Errand, Stop
-from aubebot.reading.article import Article
-from aubebot.reading.feed import Feed
-from aubebot.store.reads import Edition, Source
+from datetime import datetime
 
 
 @dataclass(repr=False)
-class FeedRead:
-    source: Source
-    errand: Errand
-    url: str  # the address that answered
-    moved_to: str | None
-    max_age: float | None
-    edition: Edition | None = None  # None after a 304
-    feed: Feed | None = None  # None when it is unchanged
+class NewsItem:
+    """Each field is the column of that name, which docs/search.md describes."""
+
+    id: int
+    source_id: int
+    url: str | None
+    title: str
+    summary: str
+    language: str | None
+    published_at: datetime | None
+    collected_at: datetime
+    text_status: str
+
+    def __repr__(self) -> str:
+        """Without the publisher's words, which no log may hold."""
+        return f"<item {self.id} {self.url}>"
 
 
 @dataclass(repr=False)
-class FeedStopped:
-    source: Source
-    errand: Errand
-    stop: Stop
+class NewsItemWithBody(NewsItem):
+    """Only when `body` is asked for by name, in FEED_EXPORT_FIELDS or in an export's `fields`."""
 
-
-@dataclass(repr=False)
-class PageRead:
-    errand: Errand
-    article: Article
-
-
-@dataclass(repr=False)
-class PageMoved:
-    errand: Errand
-    address: str
-    hop: Errand
-
-
-@dataclass(repr=False)
-class PageStopped:
-    errand: Errand
-    stop: Stop
-
-
-Fetched = FeedRead | FeedStopped | PageRead | PageMoved | PageStopped
+    body: str | None

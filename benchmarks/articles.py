@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from statistics import mean
 
-from aubebot.reading.article import read_article
+from aubebot.reading.articles.article import read_article
 from aubebot.reading.page import parse_page
 from benchmarks._pages import HTML, pages_in, timed
 

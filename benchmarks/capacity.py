@@ -12,15 +12,15 @@ from dataclasses import fields, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from aubebot import timetable
+from aubebot.collector import timetable
 from aubebot.policy import load_policy
 from aubebot.store.reads import Source
-from aubebot.store.runs import Pulse
+from aubebot.store.runs import RecentRuns
 
 DAY = 86400
 START = 1e9
 SETTLING_DAYS, MEASURED_DAYS, DRAINING_DAYS = 1, 1, 1
-POLICY, PULSE = load_policy("aubebot"), Pulse(900, 0.3)
+POLICY, RECENT = load_policy("aubebot"), RecentRuns(900, 0.3)
 # The share of the sources, and the range of their items a day. The rest are dead.
 MIX = ((0.05, 30, 150), (0.15, 3, 30), (0.70, 0.03, 2))
 
@@ -64,7 +64,7 @@ def simulate(feeds: list[list[float] | None], in_turn: bool) -> dict[str, float]
 
     for tick in range(96 * (SETTLING_DAYS + MEASURED_DAYS + DRAINING_DAYS)):
         now = START + 900 * tick
-        deadline, table = now + POLICY.run_seconds, timetable.plan(sources, POLICY, PULSE, now)
+        deadline, table = now + POLICY.run_seconds, timetable.plan(sources, POLICY, RECENT, now)
         later = sorted(((due, rank, s.id) for s, due, rank in table.slots), reverse=True)
         ready: list[tuple[float, int]] = []
         load = table.load
@@ -73,7 +73,7 @@ def simulate(feeds: list[list[float] | None], in_turn: bool) -> dict[str, float]
                 due, rank, number = later.pop()
                 heapq.heappush(ready, (due if in_turn else rank, number))
             if ready:
-                now += 2 * PULSE.request_seconds  # robots.txt and the feed
+                now += 2 * RECENT.request_seconds  # robots.txt and the feed
                 number = heapq.heappop(ready)[1]
                 sources[number] = read(sources[number], now)
             elif later and later[-1][0] <= now + POLICY.wait_seconds:

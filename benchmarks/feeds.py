@@ -14,9 +14,9 @@ from pathlib import Path
 
 import feedparser
 
-from aubebot.reading.feed import Feed, NotAFeed, read_feed
+from aubebot.reading.feeds.feed import Feed, NotAFeed, read_feed
 from aubebot.reading.language import detect_language
-from tests.reading.test_xml_feed import PAST_A_LIMIT
+from tests.reading.feeds.test_xml_feed import PAST_A_LIMIT
 from tests.support.content import LONG_TEXT, entry, feed
 
 URL = "http://HOST/feed.xml"

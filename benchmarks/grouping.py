@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from aubebot.newsroom import grouping
+from aubebot.newsroom.stories import grouping
 from benchmarks import _large
 from benchmarks._installation import installation
 from benchmarks._meter import cpu_seconds, server_pid

@@ -4,9 +4,9 @@ import gzip
 import json
 from collections import Counter
 
-from aubebot.reading.challenge import challenge_signal
 from aubebot.reading.page import parse_page
-from aubebot.reading.paywall import paywall_signal
+from aubebot.reading.walls.challenge import challenge_signal
+from aubebot.reading.walls.paywall import paywall_signal
 from benchmarks._pages import HTML, pages_in, timed
 
 

@@ -5,7 +5,7 @@ from base64 import b64decode
 
 from protego import Protego
 
-from aubebot.reading.robots import Rules
+from aubebot.reading.rules.robots import Rules
 
 # Lines of the data on which Google's answer, or its reading of the token, is not the RFC's.
 AGAINST_THE_RFC = {111, 113, 114, 194, 200, 204, 345}

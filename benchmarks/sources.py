@@ -4,7 +4,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from aubebot.reading import opml
+from aubebot.reading.lists import opml
 from benchmarks._installation import installation
 from benchmarks._meter import cpu_seconds, server_pid
 from tests.support.robot import Robot

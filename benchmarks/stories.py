@@ -18,9 +18,9 @@ from unittest.mock import patch
 
 import numpy as np
 
-from aubebot.newsroom import meaning
-from aubebot.newsroom.grouping import group_new
-from aubebot.reading.feed import read_feed
+from aubebot.newsroom.stories import meaning
+from aubebot.newsroom.stories.grouping import group_new
+from aubebot.reading.feeds.feed import read_feed
 from aubebot.reading.text import shortened
 from aubebot.store.database import Database
 from benchmarks import _story_baselines as baselines

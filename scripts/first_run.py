@@ -11,7 +11,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from aubebot.config import Config
+from aubebot.common.config import Config
 
 NEWSSTAND = Path(__file__).parents[1] / "examples" / "newsstand"
 # A mistyped file name must not become a source: https://feeds.opml/

@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 
 
 class _Commands(click.Group):

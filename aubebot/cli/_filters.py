@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 
 if TYPE_CHECKING:
     from aubebot.store.search import Filters

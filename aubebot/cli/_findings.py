@@ -11,7 +11,7 @@ import click
 from aubebot.cli._shared import as_cell
 
 if TYPE_CHECKING:
-    from aubebot.newsroom.checking import Finding
+    from aubebot.newsroom.drafts.checking import Finding
 
 
 def print_findings(findings: Sequence["Finding"], err: bool = False) -> None:

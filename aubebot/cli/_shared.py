@@ -20,7 +20,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 def open_database() -> "Database":
     """Connect for as long as the command runs."""
-    from aubebot.config import Config
+    from aubebot.common.config import Config
     from aubebot.store.database import connect
 
     db = connect(Config.read())
@@ -29,7 +29,7 @@ def open_database() -> "Database":
 
 
 def current_policy() -> "Policy":
-    from aubebot.config import Config
+    from aubebot.common.config import Config
     from aubebot.policy import load_policy
 
     return load_policy(Config.read().policy)

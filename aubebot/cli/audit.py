@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from aubebot.cli._shared import as_cell, json_option, open_database, print_json
-from aubebot.errors import AubeBotError
-from aubebot.moments import read_moment
+from aubebot.common.errors import AubeBotError
+from aubebot.common.moments import read_moment
 
 if TYPE_CHECKING:
-    from aubebot.audit import Finding
-    from aubebot.audit.visits import SiteRecord
+    from aubebot.reports.audit import Finding
+    from aubebot.reports.audit.visits import SiteRecord
 
 _BREACHES_SHOWN = 20
 
@@ -39,9 +39,9 @@ def command(
     since: datetime | None, until: datetime | None, host: str | None, as_json: bool
 ) -> None:
     """Check the ledger against the policy, one line a promise. Exits 1 on a breach."""
-    from aubebot.audit.findings import findings
-    from aubebot.audit.span import open_span, site_names
-    from aubebot.audit.visits import site_record
+    from aubebot.reports.audit.findings import findings
+    from aubebot.reports.audit.span import open_span, site_names
+    from aubebot.reports.audit.visits import site_record
 
     if since and since > (until or datetime.now(UTC)):
         raise click.UsageError(f"--since is later than {'--until' if until else 'now'}.")

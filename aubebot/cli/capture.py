@@ -3,7 +3,7 @@
 import click
 
 from aubebot.cli.crawl import run_spider
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 
 
 @click.command()
@@ -43,9 +43,9 @@ def command(urls: tuple[str, ...], print_key: bool, **options: str | None) -> No
 
 
 def _print_key() -> None:
-    from aubebot.config import Config
+    from aubebot.common.config import Config
+    from aubebot.common.keys import private_key
     from aubebot.evidence import layout
-    from aubebot.keys import private_key
 
     key = private_key(Config.read().home, "evidence").public_key()
     click.echo(layout.as_pem(key), nl=False)

@@ -6,7 +6,7 @@ import click
 
 from aubebot.cli._findings import print_findings
 from aubebot.cli._shared import current_policy, json_option, open_database, print_json
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 
 
 @click.command()
@@ -20,10 +20,11 @@ def command(file: BinaryIO, story_id: int, quote_words: int | None, as_json: boo
     Exits 1 for a sentence or long run of words reused, a long quotation, a source's image or a
     missing link. Warns of a number that no source gives.
     """
-    from aubebot.newsroom import checking, stories
+    from aubebot.newsroom.drafts import checking
+    from aubebot.newsroom.stories import listing
 
     text = _read(file, checking.TEXT_CHARS)
-    story = stories.load(open_database(), story_id)
+    story = listing.load(open_database(), story_id)
     most = checking.QUOTE_WORDS if quote_words is None else quote_words
     findings = checking.check(text, story, current_policy().info_url, most)
     passed = checking.passes(findings)

@@ -13,10 +13,10 @@ from urllib.parse import quote
 import click
 
 from aubebot.cli._shared import json_option, open_database, print_listing
-from aubebot.errors import AubeBotError, LineBusy
+from aubebot.common.errors import AubeBotError, LineBusy
 
 if TYPE_CHECKING:
-    from aubebot.store.cluster import Cluster, Endpoint
+    from aubebot.store.admin.cluster import Cluster, Endpoint
     from aubebot.store.database import Database
 
 # Clear of the system's own PostgreSQL, and of the ports that outgoing connections take.
@@ -32,7 +32,7 @@ def command() -> None:
 @command.command()
 def url() -> None:
     """Print the database's URL, without its password. The private one is started if need be."""
-    from aubebot.config import Config
+    from aubebot.common.config import Config
     from aubebot.store.database import client_access
 
     open_database()
@@ -43,8 +43,8 @@ def url() -> None:
 @click.argument("psql_options", nargs=-1, type=click.UNPROCESSED)
 def shell(psql_options: tuple[str, ...]) -> None:
     """Open psql on the database, as in: aubebot db shell -c 'TABLE sources'"""
-    from aubebot.config import Config
-    from aubebot.store import binaries
+    from aubebot.common.config import Config
+    from aubebot.store.admin import binaries
     from aubebot.store.database import client_access
 
     open_database().close()
@@ -63,8 +63,8 @@ def stop() -> None:
 @click.argument("file", type=click.Path(path_type=Path), default=".")
 def backup(file: Path) -> None:
     """Save everything to FILE, or to a dated file if that is a folder. A crawl can go on."""
-    from aubebot.config import Config
-    from aubebot.store import backup
+    from aubebot.common.config import Config
+    from aubebot.store.admin import backup
     from aubebot.store.database import connect
 
     if str(file) == "-":
@@ -84,8 +84,8 @@ def backup(file: Path) -> None:
 @click.option("--replace", is_flag=True, help="Discard all that the database holds now.")
 def restore(file: Path, replace: bool) -> None:
     """Load a backup into an empty database: all of it, or nothing."""
-    from aubebot.config import Config
-    from aubebot.store import backup, editors
+    from aubebot.common.config import Config
+    from aubebot.store.admin import backup, editors
     from aubebot.store.database import connect
 
     config = Config.read()
@@ -110,8 +110,8 @@ def editor(name: str, revoke: bool) -> None:
 
     For the first editor, the private database begins to listen on 127.0.0.1.
     """
-    from aubebot.config import Config
-    from aubebot.store import editors
+    from aubebot.common.config import Config
+    from aubebot.store.admin import editors
 
     db = open_database()
     if revoke:
@@ -143,7 +143,7 @@ def editor(name: str, revoke: bool) -> None:
 @json_option
 def list_editors(as_json: bool) -> None:
     """Show the editors' logins."""
-    from aubebot.store import editors
+    from aubebot.store.admin import editors
 
     rows = [row._asdict() for row in editors.listing(open_database())]
     print_listing(
@@ -175,8 +175,8 @@ def listen(address: ipaddress.IPv4Address, port: int | None, off: bool) -> None:
 
 
 def _private_cluster(purpose: str) -> "Cluster":
-    from aubebot.config import Config
-    from aubebot.store.cluster import Cluster
+    from aubebot.common.config import Config
+    from aubebot.store.admin.cluster import Cluster
 
     config = Config.read()
     if config.database_url:
@@ -186,7 +186,7 @@ def _private_cluster(purpose: str) -> "Cluster":
 
 def _free_endpoint(cluster: "Cluster", address: str, port: int | None) -> "Endpoint":
     """On the port asked for, else the one that editors know, else the first that is free."""
-    from aubebot.store.cluster import Endpoint
+    from aubebot.store.admin.cluster import Endpoint
 
     known = cluster.endpoint
     port = port or (known.port if known else None)

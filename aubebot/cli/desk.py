@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import click
 
 from aubebot.cli._shared import current_policy, open_database
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 
 
 @click.command()
@@ -28,17 +28,17 @@ def command(host: str, port: int, names: tuple[str, ...]) -> None:
         raise AubeBotError(
             'The desk extra is not installed. In the checkout: pip install ".[desk]"'
         )
-    from aubebot.config import Config
-    from aubebot.newsroom.desk.door import Door
+    from aubebot.common.config import Config
+    from aubebot.newsroom.desk.auth import Auth
     from aubebot.newsroom.desk.server import serve
 
     try:
-        door = Door(host, names, os.environ.get("AUBEBOT_DESK_PASSWORD"))
+        auth = Auth(host, names, os.environ.get("AUBEBOT_DESK_PASSWORD"))
     except AubeBotError as error:
         raise click.UsageError(str(error)) from None
     # A bad policy or database is reported now, not on the first page.
     current_policy()
     open_database().close()
-    if not door.on_loopback:
+    if not auth.on_loopback:
         click.echo("The desk speaks plain HTTP: put it behind HTTPS or a VPN.", err=True)
-    serve(Config.read(), door, port, lambda url: click.echo(f"The desk is at {url}"))
+    serve(Config.read(), auth, port, lambda url: click.echo(f"The desk is at {url}"))

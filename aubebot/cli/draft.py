@@ -8,10 +8,10 @@ import click
 
 from aubebot.cli._findings import print_findings
 from aubebot.cli._shared import open_database
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 
 if TYPE_CHECKING:
-    from aubebot.newsroom.drafts import Draft
+    from aubebot.newsroom.drafts.outline import Draft
 
 
 @click.command()
@@ -29,15 +29,16 @@ def command(story: int, out: Path | None, force: bool) -> None:
     With AUBEBOT_LLM_URL and AUBEBOT_LLM_MODEL, a model writes the French text. If no text of
     its passes the check, the draft comes without one and the exit code is 1.
     """
-    from aubebot.newsroom import drafts, stories
-    from aubebot.newsroom.llm import Endpoint
+    from aubebot.newsroom.drafts import outline
+    from aubebot.newsroom.drafts.llm import Endpoint
+    from aubebot.newsroom.stories import listing
 
     endpoint = Endpoint.configured()
     db = open_database()
-    draft = drafts.build(stories.load(db, story))
+    draft = outline.build(listing.load(db, story))
     text, failure = "", None
     if endpoint:
-        from aubebot.newsroom.writing import write
+        from aubebot.newsroom.drafts.writing import write
 
         try:
             written = write(db, draft, endpoint)

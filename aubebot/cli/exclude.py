@@ -25,7 +25,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Leave a domain, an IP address or one article alone, from this instant."""
-    from aubebot.exclusions import parse_target
+    from aubebot.common.exclusions import parse_target
     from aubebot.store import exclusions
 
     if what is None and not (erase or undo or reason):

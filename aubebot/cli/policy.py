@@ -39,7 +39,7 @@ def show(as_json: bool) -> None:
 )
 def page(lang: str, form: str) -> None:
     """Write the robot's public page, to publish at the policy's info_url."""
-    from aubebot.public_pages.robot import robot_page
+    from aubebot.reports.public_pages.robot import robot_page
 
     policy = current_policy()
     if policy.info_url not in policy.user_agent:
@@ -53,8 +53,8 @@ def page(lang: str, form: str) -> None:
 @click.option("--headers", is_flag=True, help="Print the headers to serve it with, valid a year.")
 def keys(headers: bool) -> None:
     """Write the public key directory of signed requests. The key is made on first use."""
-    from aubebot.bot_auth import DIRECTORY_TYPE, Signer
-    from aubebot.config import Config
+    from aubebot.common.config import Config
+    from aubebot.line.bot_auth import DIRECTORY_TYPE, Signer
 
     policy = current_policy()
     signer = Signer.of(Config.read().home, policy)

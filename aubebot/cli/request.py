@@ -3,7 +3,7 @@
 import click
 
 from aubebot.cli._shared import as_cell, current_policy, open_database
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 
 
 @click.command()

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import click
 
 from aubebot.cli._shared import as_cell, current_policy, json_option, open_database, print_listing
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 
 _NO_SITES = "No sites yet. Import a list: aubebot sites import FILE"
 _SKIPS_SHOWN = 20
@@ -29,7 +29,7 @@ def import_sites(
 
     Sites that stay on the list keep their checks. Nothing is requested until the next crawl.
     """
-    from aubebot.reading.ranked_list import MAX_BYTES, read_ranked_list
+    from aubebot.reading.lists.ranked_list import MAX_BYTES, read_ranked_list
     from aubebot.store import sites
 
     try:
@@ -74,7 +74,7 @@ def list_sites(as_json: bool) -> None:
 @json_option
 def top(count: int, form: str, as_json: bool) -> None:
     """Show the ranking: dead sites dropped, doubles merged, and movement since last week."""
-    from aubebot.ranking import ranking
+    from aubebot.sites.ranking import ranking
     from aubebot.store import sites
 
     db, policy = open_database(), current_policy()
@@ -82,7 +82,7 @@ def top(count: int, form: str, as_json: bool) -> None:
     if unchecked := sum(place.checked_at is None for place in places):
         click.echo(f"Not checked yet: {unchecked}. Run: aubebot crawl sites", err=True)
     if form == "html" and not as_json:
-        from aubebot.public_pages.top import top_page
+        from aubebot.sites.top import top_page
 
         icons = sites.icons(db, [place.url for place in places])
         click.echo(top_page(places, icons, policy).encode(), nl=False)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 from aubebot.cli._shared import as_cell, json_option, open_database, print_listing
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 
 if TYPE_CHECKING:
     from aubebot.store.database import Database
@@ -31,8 +31,8 @@ def command() -> None:
 @tag_option
 def add(urls: tuple[str, ...], name: str | None, tags: tuple[str, ...]) -> None:
     """Add feeds by address. Nothing is requested until the next crawl."""
-    from aubebot.addresses import typed
-    from aubebot.reading.source_list import tidy
+    from aubebot.common.addresses import typed
+    from aubebot.reading.lists.source_list import tidy
     from aubebot.store import sources
 
     feeds = []
@@ -58,7 +58,7 @@ def import_list(
     file: BinaryIO, tags: tuple[str, ...], skip_bad: bool, encoding: str | None
 ) -> None:
     """Add the feeds of an OPML file, a CSV file or a list of addresses (- is standard input)."""
-    from aubebot.reading.source_list import read_source_list, tidy
+    from aubebot.reading.lists.source_list import read_source_list, tidy
     from aubebot.store import sources
 
     refusal = f"Nothing was imported from {click.format_filename(file.name)}"
@@ -92,7 +92,7 @@ def import_list(
 @click.argument("file", type=click.File("wb", lazy=True), default="-")
 def export(file: BinaryIO) -> None:
     """Write the sources as OPML, to FILE or standard output."""
-    from aubebot.reading import opml
+    from aubebot.reading.lists import opml
     from aubebot.store import sources
 
     rows = sources.listing(open_database())
@@ -153,17 +153,8 @@ def _chosen(db: "Database", which: Sequence[str], removed_too: bool = False) -> 
     """One source for each word, or an error before anything has changed."""
     from aubebot.store import sources
 
-    chosen = {}
-    for text in which:
-        found = sources.find(db, text)
-        found = [row for row in found if not row.removed_at] or (found if removed_too else [])
-        if not found:
-            raise AubeBotError(f"No source is {text[:200]!r}. See: aubebot sources list")
-        if len(found) > 1:
-            ids = ", ".join(str(row.id) for row in found)
-            raise AubeBotError(f"{text!r} could be any of the sources {ids}. Give the id.")
-        chosen[found[0].id] = found[0]
-    return list(chosen.values())
+    found = [sources.one_named(db, text, removed_too) for text in which]
+    return list({row.id: row for row in found}.values())
 
 
 def _mention_idle(results: Sequence["Addition"]) -> None:

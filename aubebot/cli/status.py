@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from aubebot import words
 from aubebot.cli._shared import as_cell, current_policy, json_option, open_database, print_json
-from aubebot.words import counted
+from aubebot.common import words
+from aubebot.common.words import counted
 
 if TYPE_CHECKING:
-    from aubebot.health import LastRun, Status
+    from aubebot.reports.health import LastRun, Status
 
 _SHOWN_OF_A_KIND = 20
 
@@ -23,7 +23,7 @@ _SHOWN_OF_A_KIND = 20
 @json_option
 def command(check: bool, prometheus: bool, as_json: bool) -> None:
     """Show the last run, the backlog, the load, and the sources that need a person."""
-    from aubebot import health
+    from aubebot.reports import health
 
     if prometheus and as_json:
         raise click.UsageError("Choose one of --prometheus and --json.")
@@ -77,7 +77,7 @@ def _last_run(run: "LastRun", status: "Status") -> str:
 
 def _metrics(status: "Status") -> Iterator[str]:
     """All are gauges. One whose value is unknown is left out."""
-    from aubebot.health import KINDS
+    from aubebot.reports.health import KINDS
 
     def ratio(percent: float | None) -> float | None:
         return None if percent is None else percent / 100

@@ -30,12 +30,12 @@ def command(context: click.Context, hours: int, limit: int | None, as_json: bool
     """
     if context.invoked_subcommand:
         return
-    from aubebot.newsroom import grouping, stories
+    from aubebot.newsroom.stories import grouping, listing
 
     db = open_database()
     grouping.group_new(db, progress=lambda done: click.echo(f"{done:,} items grouped", err=True))
     limit = limit or (1000 if as_json else 50)
-    rows = [vars(story) for story in stories.ranked(db, hours, limit + 1)]
+    rows = [vars(story) for story in listing.ranked(db, hours, limit + 1)]
     columns = ("id", "publishers", "pace", "items", "last_at", "title")
     empty = f"No story in the last {hours} hours. Look further back with --hours."
     print_listing(rows[:limit], columns, as_json, empty)
@@ -48,9 +48,9 @@ def command(context: click.Context, hours: int, limit: int | None, as_json: bool
 @json_option
 def show(story: int, as_json: bool) -> None:
     """List a story's items."""
-    from aubebot.newsroom import stories
+    from aubebot.newsroom.stories import listing
 
-    items = stories.load(open_database(), story).items
+    items = listing.load(open_database(), story).items
     rows = [asdict(item) | {"publisher": item.publisher, "date": item.date} for item in items]
     for row in rows:
         del row["body"]  # working-text
@@ -62,9 +62,9 @@ def show(story: int, as_json: bool) -> None:
 @click.argument("others", type=int, nargs=-1, required=True, metavar="OTHER...")
 def merge(story: int, others: tuple[int, ...]) -> None:
     """Merge other stories into STORY. Their ids then lead to it."""
-    from aubebot.newsroom import stories
+    from aubebot.newsroom.stories import listing
 
-    click.echo(f"Merged into story {stories.merge(open_database(), story, others)}.")
+    click.echo(f"Merged into story {listing.merge(open_database(), story, others)}.")
 
 
 @command.command()
@@ -72,9 +72,9 @@ def merge(story: int, others: tuple[int, ...]) -> None:
 @click.argument("items", type=int, nargs=-1, required=True, metavar="ITEM...")
 def split(story: int, items: tuple[int, ...]) -> None:
     """Take items out of STORY, as a new story."""
-    from aubebot.newsroom import stories
+    from aubebot.newsroom.stories import listing
 
-    click.echo(f"Split off as story {stories.split(open_database(), story, items)}.")
+    click.echo(f"Split off as story {listing.split(open_database(), story, items)}.")
 
 
 @command.command()
@@ -82,6 +82,6 @@ def split(story: int, items: tuple[int, ...]) -> None:
 @click.argument("story", type=int)
 def move(items: tuple[int, ...], story: int) -> None:
     """Move items to STORY."""
-    from aubebot.newsroom import stories
+    from aubebot.newsroom.stories import listing
 
-    click.echo(f"Moved to story {stories.move(open_database(), items, story)}.")
+    click.echo(f"Moved to story {listing.move(open_database(), items, story)}.")

@@ -15,8 +15,9 @@ def command(url: str, as_json: bool) -> None:
 
     Exits 1 if the robot has never met it.
     """
-    from aubebot import why, words
-    from aubebot.addresses import typed
+    from aubebot.common import words
+    from aubebot.common.addresses import typed
+    from aubebot.reports import why
 
     url = url.strip()
     if url.isascii() and url.isdecimal():

@@ -10,11 +10,14 @@ import psycopg
 from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
-from aubebot.errors import AubeBotError, LineBusy
-from aubebot.run import Run
+from aubebot.common.errors import AubeBotError, LineBusy
+from aubebot.line import other_components
+from aubebot.line.run import Run
 from aubebot.store.database import explain
 
 logger = logging.getLogger(__name__)
+
+_FAILURES = ("finish_reason_error", f"aubebot/{other_components.REFUSED}", "aubebot/items/errors")
 
 
 class Command(crawl.Command):
@@ -27,7 +30,7 @@ class Command(crawl.Command):
         crawler = process.create_crawler(args[0])
         try:
             crawler.spidercls.check_arguments(opts.spargs)  # type: ignore[attr-defined]
-            run = Run.of(crawler)
+            run = Run.of(crawler, **opts.spargs)
         except LineBusy as busy:
             if getattr(crawler.spidercls, "gives_way", False):
                 logger.info("%s Nothing was sent.", busy)
@@ -50,7 +53,7 @@ class Command(crawl.Command):
             if not isinstance(failure, AubeBotError):  # from a component, as it was built
                 raise failure
             self._fail(str(failure))
-        if process.bootstrap_failed or run.fault or crawler.stats.get_value("finish_reason_error"):
+        elif process.bootstrap_failed or run.fault or any(map(crawler.stats.get_value, _FAILURES)):
             self.exitcode = 1
 
     def _fail(self, message: str) -> None:

@@ -16,7 +16,7 @@ from playwright.async_api import (
     async_playwright,
 )
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 from aubebot.evidence import limits
 
 

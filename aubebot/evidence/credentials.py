@@ -8,8 +8,8 @@ import time
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote, urlsplit
 
-from aubebot.addresses import host_of, origin_of
-from aubebot.errors import AubeBotError
+from aubebot.common.addresses import host_of, origin_of
+from aubebot.common.errors import AubeBotError
 
 REDACTED = b"[redacted]"
 # Shorter values, such as a cookie's "en" or "true", are in every text by chance.

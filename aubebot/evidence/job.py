@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from aubebot import addresses
-from aubebot.errors import AubeBotError
+from aubebot.common import addresses
+from aubebot.common.errors import AubeBotError
 from aubebot.evidence import limits
 from aubebot.evidence.credentials import Credentials
 

@@ -1,6 +1,6 @@
 """Where a capture ends. docs/provena.md states them, and each package records them."""
 
-from aubebot.limits import MIB
+from aubebot.common.limits import MIB
 
 JOB_PAGES = 1000
 JOB_SECONDS = 12 * 3600

@@ -6,14 +6,14 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from aubebot.addresses import origin_of
+from aubebot.common.addresses import origin_of
 from aubebot.evidence import warc
 from aubebot.evidence.credentials import REDACTED, Credentials
-from aubebot.evidence.dossier import Dossier, Page
 from aubebot.evidence.layout import sha256
-from aubebot.line.errand import Exchange, errand_of
+from aubebot.evidence.package import Package, Page
+from aubebot.line.fetch import Exchange, fetch_of
+from aubebot.line.run import Run
 from aubebot.middlewares.ledger import SECRET_HEADERS
-from aubebot.run import Run
 
 _FRAMING = (b"content-encoding", b"content-length", b"transfer-encoding")
 
@@ -21,9 +21,9 @@ _FRAMING = (b"content-encoding", b"content-length", b"transfer-encoding")
 class Recorder:
     """It listens to the downloader, so it also sees the line's own requests for robots.txt."""
 
-    def __init__(self, crawler: Crawler, dossier: Dossier, credentials: Credentials | None) -> None:
+    def __init__(self, crawler: Crawler, package: Package, credentials: Credentials | None) -> None:
         self.page: Page  # the one being visited
-        self._dossier = dossier
+        self._package = package
         self._credentials = credentials
         self._run = Run.of(crawler)
         self._unanswered: dict[Request, str] = {}  # the id of each one's WARC record
@@ -48,9 +48,9 @@ class Recorder:
             self._run.halt(error)
 
     def _record_request(self, request: Request) -> None:
-        errand, dossier = errand_of(request), self._dossier
-        assert errand.exchange
-        errand.keep_raw = True
+        fetch, package = fetch_of(request), self._package
+        assert fetch.exchange
+        fetch.exchange.keep_raw = True
         headers = [(name, value) for name, values in request.headers.items() for value in values]
         secret = []
         if self._credentials and self._credentials.covers(request.url):
@@ -60,19 +60,19 @@ class Recorder:
         self._unanswered[request] = record_id = warc.new_id()
         fields = {"WARC-Record-ID": record_id, "WARC-Target-URI": _address(request)}
         block = warc.http_message(first_line.encode(), headers)
-        dossier.log(
+        package.log(
             "request",
             page=self.page.number,
-            ledger_id=errand.exchange.ledger_id,
-            kind=errand.kind,
+            ledger_id=fetch.exchange.ledger_id,
+            kind=fetch.kind,
             method=request.method,
             url=request.url,
-            record=dossier.warc.add("request", dossier.time(), block, fields),
+            record=package.warc.add("request", package.time(), block, fields),
             **self._noted([f"{name.decode()} header" for name in secret]),
         )
 
     def _record_answer(self, request: Request, record_id: str, response: Response | None) -> None:
-        exchange, dossier, time = errand_of(request).exchange, self._dossier, self._dossier.time()
+        exchange, package, time = fetch_of(request).exchange, self._package, self._package.time()
         assert exchange
         facts: dict[str, Any] = {
             "ledger_id": exchange.ledger_id,
@@ -83,7 +83,7 @@ class Recorder:
             "certificates": None,
         }
         if chain := "".join(exchange.certificates).encode():
-            facts["certificates"] = dossier.keep_shared("tls", ".pem", chain)
+            facts["certificates"] = package.keep_shared("tls", ".pem", chain)
         if exchange.status:
             facts |= self._noted(self._redact(request, exchange, response))
             body, whole = bytes(exchange.raw_body), response is not None and not exchange.cut_short
@@ -95,13 +95,13 @@ class Recorder:
                 "WARC-Truncated": None if whole else "length" if response else "unspecified",
             }
             block = warc.http_message(exchange.status_line, exchange.raw_headers, body)
-            facts["record"] = place = dossier.warc.add("response", time, block, fields)
+            facts["record"] = place = package.warc.add("response", time, block, fields)
             if request.method == "GET" and exchange.status != 304:
                 listed = {"mime": exchange.media_type, "digest": f"sha256:{facts['sha256']}"}
-                dossier.warc.list_for_replay(
+                package.warc.list_for_replay(
                     _address(request), time, place, status=str(exchange.status), **listed
                 )
-        dossier.log("answer" if exchange.status else "no answer", page=self.page.number, **facts)
+        package.log("answer" if exchange.status else "no answer", page=self.page.number, **facts)
         self.page.exchanges.append({"time": time} | facts)
 
     def _redact(self, request: Request, exchange: Exchange, response: Response | None) -> list[str]:

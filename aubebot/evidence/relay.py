@@ -8,15 +8,16 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Error
 
-from aubebot import addresses
+from aubebot.common import addresses
+from aubebot.common.limits import MIB, REDIRECTS
+from aubebot.common.redirects import TOO_MANY
 from aubebot.evidence import gate, limits
-from aubebot.evidence.courier import Answer, Courier
-from aubebot.evidence.dossier import Dossier, Page
+from aubebot.evidence.fetcher import Download, Fetcher
 from aubebot.evidence.job import Job
+from aubebot.evidence.package import Package, Page
 from aubebot.evidence.warc import RawHeaders
-from aubebot.limits import MIB, REDIRECTS
 from aubebot.line import redirects
-from aubebot.line.errand import Errand, Stop
+from aubebot.line.fetch import BodyLimit, Fetch, Kind, Stop, Timing
 
 Paused = dict[str, Any]  # a Fetch.requestPaused event
 Trail = tuple[str, ...]  # the requests of a redirect chain, in order
@@ -26,19 +27,19 @@ class Relay:
     def __init__(
         self,
         session: CDPSession,
-        courier: Courier,
-        dossier: Dossier,
+        fetcher: Fetcher,
+        package: Package,
         job: Job,
         page: Page,
         typed_origin: str,
         in_scope: Callable[[str], bool],
     ) -> None:
-        self._session, self._courier, self._dossier = session, courier, dossier
+        self._session, self._fetcher, self._package = session, fetcher, package
         self._job, self._page = job, page
         self._typed_origin, self._in_scope = typed_origin, in_scope
         self.main_frame = ""
         # The page's own request, still paused, and the answer at the end of its redirects.
-        self.document: asyncio.Future[tuple[Paused, Answer]] = asyncio.Future()
+        self.document: asyncio.Future[tuple[Paused, Download]] = asyncio.Future()
         self.departures: list[str] = []  # where the page tried to take the browser
         self.asked = 0  # by the page, which has settled once this stops growing
         self.ending: tuple[str, str | None] | None = None  # why nothing more may leave
@@ -48,7 +49,7 @@ class Relay:
         self._redirected: dict[str, tuple[int, Trail]] = {}  # with its ledger row, by request id
         # A page that asks again is told the same. A redirect is remembered with the way that led
         # to it, as a site may set a cookie and send the browser back to the same address.
-        self._answers: dict[str | Trail, Answer] = {}
+        self._answers: dict[str | Trail, Download] = {}
         self._sent = self._bytes = 0
 
     def on_request(self, paused: Paused) -> None:
@@ -70,9 +71,9 @@ class Relay:
         for task in self._tasks:
             task.cancel()
 
-    async def show(self, paused: Paused, answer: Answer) -> None:
+    async def show(self, paused: Paused, answer: Download) -> None:
         assert answer.exchange and answer.exchange.status
-        credentials = self._courier.credentials
+        credentials = self._fetcher.credentials
         document = paused["resourceType"] == "Document"
         headers = gate.headers_to_show(
             answer.exchange.raw_headers,
@@ -111,28 +112,28 @@ class Relay:
         if not objection:
             async with self._line:
                 if not (objection := self.ending or self._over_limit()):
-                    answer = await self._fetch(paused, "resource")
+                    answer = await self._fetch(paused, Kind.RESOURCE)
                     objection = self._judge_resource(url, answer)
         if not objection:
             return await self.show(paused, answer)
-        self._dossier.omit(self._page, url, *objection)
+        self._package.omit(self._page, url, *objection)
         return await self.deny(paused)
 
     async def _serve_document(self, paused: Paused) -> None:
         if self._in_scope(paused["request"]["url"]):
-            answer = await self._fetch(paused, "capture")
+            answer = await self._fetch(paused, Kind.CAPTURE)
         else:
-            answer = Answer(stop=Stop("forbidden", "it redirects to another site"))
+            answer = Download(stop=Stop("forbidden", "it redirects to another site"))
         if _is_redirect(answer):
             await self.show(paused, answer)
         elif not self.document.done():
             self.document.set_result((paused, answer))
 
-    async def _fetch(self, paused: Paused, kind: str) -> Answer:
+    async def _fetch(self, paused: Paused, kind: Kind) -> Download:
         request = paused["request"]
         parent_id, trail = self._redirected.get(paused.get("redirectedRequestId", ""), (None, ()))
         if len(trail) > REDIRECTS:
-            return Answer(stop=Stop("failed", f"more than {REDIRECTS} redirects"))
+            return Download(stop=Stop("failed", TOO_MANY))
         headers = gate.headers_to_send(request)
         key = repr(
             (request["method"], request["url"], headers.get("accept"), headers.get("origin"))
@@ -146,24 +147,24 @@ class Relay:
         return answer
 
     async def _send(
-        self, request: dict[str, Any], kind: str, hops: int, parent_id: int | None
-    ) -> Answer:
+        self, request: dict[str, Any], kind: Kind, hops: int, parent_id: int | None
+    ) -> Download:
         try:
             url = addresses.normal(request["url"])
         except ValueError as error:
-            return Answer(stop=Stop("forbidden", str(error)))
-        errand = Errand(
+            return Download(stop=Stop("forbidden", str(error)))
+        is_page = kind is Kind.CAPTURE
+        max_bytes = limits.DOCUMENT_BYTES if is_page else limits.RESOURCE_BYTES
+        fetch = Fetch(
             kind=kind,
             typed_origin=self._typed_origin,
-            paced=kind == "capture",
+            timing=Timing(paced=is_page),
             hops=hops,
             parent_id=parent_id,
-            max_bytes=limits.DOCUMENT_BYTES if kind == "capture" else limits.RESOURCE_BYTES,
-            cut_at_limit=True,
-            wants_type=gate.is_finite,
+            body_limit=BodyLimit(max_bytes, cut=True, wants_type=gate.is_finite),
         )
         options = {"method": request["method"], "headers": gate.headers_to_send(request)}
-        answer = await self._courier.fetch(self._page, errand, url, request["url"], **options)
+        answer = await self._fetcher.fetch(self._page, fetch, url, request["url"], **options)
         self._sent += answer.exchange is not None
         self._bytes += len(answer.body or b"")
         return answer
@@ -175,7 +176,7 @@ class Relay:
             self.end("limit", f"{limits.PAGE_BYTES // MIB} MiB a page")
         return self.ending
 
-    def _judge_resource(self, url: str, answer: Answer) -> tuple[str, str | None] | None:
+    def _judge_resource(self, url: str, answer: Download) -> tuple[str, str | None] | None:
         """Why the browser does not get this answer."""
         exchange, stop = answer.exchange, answer.stop
         if stop and answer.is_refusal and exchange:
@@ -190,7 +191,7 @@ class Relay:
             too_large = f"{limits.RESOURCE_BYTES // MIB} MiB a resource"
             return ("limit", too_large) if answer.body else ("live", "an endless stream")
         if stop:  # such as a 404, which the page may want to handle
-            self._dossier.omit(self._page, url, stop.outcome, stop.reason)
+            self._package.omit(self._page, url, stop.outcome, stop.reason)
         return None
 
     async def _fulfil(self, paused: Paused, status: int, headers: RawHeaders, body: bytes) -> None:
@@ -208,7 +209,7 @@ class Relay:
             await self._session.send(method, {"requestId": paused["requestId"]} | values)
 
 
-def _is_redirect(answer: Answer) -> bool:
+def _is_redirect(answer: Download) -> bool:
     if answer.stop or not answer.exchange or answer.exchange.status not in redirects.REDIRECTS:
         return False
     return any(name.lower() == b"location" and v for name, v in answer.exchange.raw_headers)

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 
 from asn1crypto import tsp
 
-from aubebot import addresses
-from aubebot.errors import AubeBotError
-from aubebot.limits import MIB
+from aubebot.common import addresses
+from aubebot.common.errors import AubeBotError
+from aubebot.common.limits import MIB
 
 
 class TimestampError(Exception):

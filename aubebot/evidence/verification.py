@@ -17,11 +17,11 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
+from aubebot.common.limits import MIB
 from aubebot.evidence import layout
 from aubebot.evidence.layout import CUSTODY, MANIFEST, SEAL, WARC
 from aubebot.evidence.timestamp import TimestampError, stated_time
-from aubebot.limits import MIB
 
 _MEMBERS = 100_000
 _JSON_BYTES = 16 * MIB

@@ -7,13 +7,13 @@ from contextlib import suppress
 
 from playwright.async_api import CDPSession, ConsoleMessage, Error, WebSocket
 
+from aubebot.common.limits import MIB
 from aubebot.evidence import limits
 from aubebot.evidence.browser import Chromium, first_line
-from aubebot.evidence.courier import Answer
-from aubebot.evidence.dossier import Dossier, Page
+from aubebot.evidence.fetcher import Download
+from aubebot.evidence.package import Package, Page
 from aubebot.evidence.relay import Paused, Relay
 from aubebot.evidence.rendering import COUNT_TIMERS, STAY, Rendering
-from aubebot.limits import MIB
 
 _HTML = ("text/html", "application/xhtml+xml")
 _WITHHELD = ("disallowed", "forbidden", "excluded")
@@ -26,8 +26,8 @@ _BLOCKED = {
 
 
 class Visit:
-    def __init__(self, dossier: Dossier, page: Page, relay: Relay, seconds: float) -> None:
-        self._dossier, self._page, self._relay, self._seconds = dossier, page, relay, seconds
+    def __init__(self, package: Package, page: Page, relay: Relay, seconds: float) -> None:
+        self._package, self._page, self._relay, self._seconds = package, page, relay, seconds
         self.links: list[str] = []
 
     async def make(self, chromium: Chromium) -> None:
@@ -93,7 +93,7 @@ class Visit:
         await self._take_snapshots(rendering)
         return None
 
-    def _note_context(self, paused: Paused, answer: Answer) -> None:
+    def _note_context(self, paused: Paused, answer: Download) -> None:
         page = self._page
         page.final_url = paused["request"]["url"]
         if answer.exchange:
@@ -103,7 +103,7 @@ class Visit:
             page.server_address = facts["server_address"]
             page.certificates = facts["certificates"]
 
-    def _is_for_browser(self, answer: Answer) -> bool:
+    def _is_for_browser(self, answer: Download) -> bool:
         """Keep the document, and settle the outcome if there is nothing to render."""
         page, stop, exchange, body = self._page, answer.stop, answer.exchange, answer.body
         if stop and answer.is_refusal:
@@ -117,7 +117,7 @@ class Visit:
             return False
         kind = exchange.media_type or ("text/html" if body.lstrip()[:1] == b"<" else "")
         suffix = ".html" if kind in _HTML else mimetypes.guess_extension(kind) or ".bin"
-        self._dossier.keep(page, f"document{suffix}", body)
+        self._package.keep(page, f"document{suffix}", body)
         attached = any(
             name.lower() == b"content-disposition" and value.lower().startswith(b"attachment")
             for name, value in exchange.raw_headers
@@ -136,16 +136,16 @@ class Visit:
         try:
             async with asyncio.timeout(seconds):
                 page.title = await rendering.title()
-                page.rendered_at = self._dossier.time()
+                page.rendered_at = self._package.time()
                 self.links = relay.departures + await rendering.links()
                 async for name, data in rendering.snapshots():
-                    self._dossier.keep(page, name, data)
+                    self._package.keep(page, name, data)
         except TimeoutError:
             return self._fail("browser", f"the page could not be drawn within {seconds:g} s")
         for limit in rendering.shortfalls:
-            self._dossier.omit(page, page.url, "limit", limit)
+            self._package.omit(page, page.url, "limit", limit)
         if relay.ending and relay.ending[0] == "limit":
-            self._dossier.omit(page, page.url, *relay.ending)
+            self._package.omit(page, page.url, *relay.ending)
         elif relay.ending and page.cause == "interrupted":
             page.end("restricted", *relay.ending)
         return self._succeed()
@@ -156,17 +156,17 @@ class Visit:
 
     def _fail(self, cause: str, detail: str | None) -> None:
         if self._page.outcome == "restricted":  # its evidence is the answer, which is kept
-            self._dossier.omit(self._page, self._page.url, cause, detail)
+            self._package.omit(self._page, self._page.url, cause, detail)
         else:
             self._page.end("failed", cause, detail)
 
     def _on_websocket(self, socket: WebSocket) -> None:
-        self._dossier.omit(self._page, socket.url, "live", "WebSocket")
+        self._package.omit(self._page, socket.url, "live", "WebSocket")
 
     def _on_console(self, message: ConsoleMessage) -> None:
         """Forms and navigations are stopped inside the browser, which says so only here."""
         if found := _SANDBOXED.match(message.text):
             cause, detail = _BLOCKED[found[1]]
-            self._dossier.omit(self._page, found[2], cause, detail)
+            self._package.omit(self._page, found[2], cause, detail)
             if found[1] == "going to":
                 self._relay.departures.append(found[2])

@@ -8,9 +8,16 @@ MARGIN_SECONDS = 0.02
 
 
 class Clock:
-    def __init__(self, read_time: Callable[[], float]) -> None:
+    def __init__(self, read_time: Callable[[], float], max_wait: float, run_seconds: float) -> None:
         # A reading is stale by the time that it arrives: keep the freshest of a few.
         self._offset = max(read_time() - time.monotonic() for _ in range(3))
+        self.max_wait = max_wait  # the longest that the run waits for any one request's turn
+        self.started_at = self.now()
+        self.deadline = self.started_at + run_seconds
 
     def now(self) -> float:
         return time.monotonic() + self._offset
+
+    def waits_for(self, moment: float) -> bool:
+        """Whether `moment` is near enough to wait for. Later work is left to another run."""
+        return moment <= self.now() + self.max_wait and moment < self.deadline

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 import certifi
 
-from aubebot import limits
-from aubebot.line.errand import Exchange, Stop
+from aubebot.common import limits
+from aubebot.line.fetch import Exchange, Stop
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 Objection = Callable[[str], Stop | None]  # to connecting to an IP address

@@ -4,8 +4,8 @@ import ipaddress
 from collections.abc import Sequence
 from functools import lru_cache
 
-from aubebot.addresses import host_of, origin_of
-from aubebot.config import Network
+from aubebot.common.addresses import host_of, origin_of
+from aubebot.common.config import Network
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 

@@ -14,12 +14,13 @@ from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 
-from aubebot import limits
-from aubebot.addresses import host_of, origin_of
+from aubebot.common import limits
+from aubebot.common.addresses import host_of, origin_of
+from aubebot.line import other_components
 from aubebot.line.connection import Streams, connected
-from aubebot.line.errand import Errand, Exchange, Stop, errand_of
+from aubebot.line.fetch import Exchange, Fetch, Stop, fetch_of
 from aubebot.line.guard import not_public
-from aubebot.run import Run
+from aubebot.line.run import Run
 
 
 class OneSocketHandler(BaseDownloadHandler):
@@ -28,13 +29,16 @@ class OneSocketHandler(BaseDownloadHandler):
         self._run = Run.of(crawler)
 
     async def download_request(self, request: Request) -> Response:
-        run, errand = self._run, errand_of(request)
-        exchange = errand.exchange
+        run, fetch = self._run, fetch_of(request)
+        exchange = fetch.exchange
         assert exchange, "no record, no request"
+        if run.fault:
+            raise Stop("postponed", run.fault)
+        other_components.check_unchanged(request, run.stats)  # since the ledger recorded it
         seconds = run.policy.request_seconds
         try:
             async with (
-                run.on_the_wire(seconds),
+                run.wire.in_use(seconds),
                 connected(request.url, partial(self._objection, request), exchange) as streams,
             ):
                 body = await self._converse(request, exchange, streams)
@@ -58,30 +62,30 @@ class OneSocketHandler(BaseDownloadHandler):
         headers = Headers()
         for name, value in exchange.raw_headers:
             headers.appendlist(name, value)
-        body = _decoded(body, b", ".join(headers.getlist("Content-Encoding")), errand, exchange)
+        body = _decoded(body, b", ".join(headers.getlist("Content-Encoding")), fetch, exchange)
         return Response(request.url, exchange.status, headers, body, request=request)
 
     def _objection(self, request: Request, ip: str) -> Stop | None:
         if self._run.exclusions.covers_ip(ip):
             return Stop("excluded", f"the operator has excluded {ip}")
-        if not self._run.guard.allows(ip, request.url, errand_of(request).typed_origin):
+        if not self._run.guard.allows(ip, request.url, fetch_of(request).typed_origin):
             return Stop("forbidden", not_public(f"{host_of(request.url)} ({ip})"))
         return None
 
     async def _converse(self, request: Request, exchange: Exchange, streams: Streams) -> bytes:
         reader, writer = streams
-        errand = errand_of(request)
-        if errand.keep_raw and (tls := writer.get_extra_info("ssl_object")):
+        fetch = fetch_of(request)
+        if exchange.keep_raw and (tls := writer.get_extra_info("ssl_object")):
             # Public only from Python 3.13.
             exchange.certificates = [c.public_bytes() for c in tls._sslobj.get_verified_chain()]
         http = h11.Connection(h11.CLIENT, max_incomplete_event_size=limits.HEADER_BYTES)
         target = request.url.removeprefix(origin_of(request.url))
         headers = [(name, value) for name, values in request.headers.items() for value in values]
         writer.write(http.send(h11.Request(method=request.method, target=target, headers=headers)))
-        self._run.line_settled.set()
+        self._run.wire.settled.set()
 
         body = bytearray()
-        if errand.keep_raw:
+        if exchange.keep_raw:
             exchange.raw_body = body  # also what came before a timeout
         while not isinstance(event := http.next_event(), h11.EndOfMessage):
             if event is h11.NEED_DATA:
@@ -94,32 +98,34 @@ class OneSocketHandler(BaseDownloadHandler):
                     event.reason,
                 )
                 exchange.raw_headers = event.headers.raw_items()
-                if exchange.is_success and not errand.wants_type(exchange.media_type):
+                if exchange.is_success and not fetch.body_limit.wants_type(exchange.media_type):
                     exchange.cut_short = True
                     break
             elif isinstance(event, h11.Data):
                 body += event.data
                 exchange.size = len(body)
-                if len(body) > _limit(errand, exchange):
-                    _over_limit(errand, exchange)
+                if len(body) > _limit(fetch, exchange):
+                    _over_limit(fetch, exchange)
                     break
             elif not isinstance(event, h11.InformationalResponse):
                 raise h11.RemoteProtocolError("no answer")
         return bytes(body)
 
 
-def _limit(errand: Errand, exchange: Exchange) -> int:
-    return errand.max_bytes if exchange.is_success else limits.ERROR_PAGE_BYTES
+def _limit(fetch: Fetch, exchange: Exchange) -> int:
+    return fetch.body_limit.max_bytes if exchange.is_success else limits.ERROR_PAGE_BYTES
 
 
-def _over_limit(errand: Errand, exchange: Exchange) -> None:
-    if exchange.is_success and not errand.cut_at_limit:
-        raise Stop("failed", f"the body is larger than {errand.max_bytes / limits.MIB:g} MiB")
+def _over_limit(fetch: Fetch, exchange: Exchange) -> None:
+    if exchange.is_success and not fetch.body_limit.cut:
+        raise Stop(
+            "failed", f"the body is larger than {fetch.body_limit.max_bytes / limits.MIB:g} MiB"
+        )
     exchange.cut_short = True
 
 
-def _decoded(body: bytes, encoding: bytes, errand: Errand, exchange: Exchange) -> bytes:
-    limit = _limit(errand, exchange)
+def _decoded(body: bytes, encoding: bytes, fetch: Fetch, exchange: Exchange) -> bytes:
+    limit = _limit(fetch, exchange)
     if not (body and encoding):
         return body[:limit]
     import urllib3  # slow to import, and a 304 has no body
@@ -134,5 +140,5 @@ def _decoded(body: bytes, encoding: bytes, errand: Errand, exchange: Exchange) -
             raise Stop("failed", "the body does not match its Content-Encoding") from None
         return b""
     if len(body) > limit:
-        _over_limit(errand, exchange)
+        _over_limit(fetch, exchange)
     return body[:limit]

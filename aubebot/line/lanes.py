@@ -8,8 +8,8 @@ from itertools import count
 
 from scrapy import Request
 
-from aubebot.addresses import host_of
-from aubebot.line.errand import errand_of
+from aubebot.common.addresses import host_of
+from aubebot.line.fetch import fetch_of
 
 
 @dataclass(eq=False)
@@ -51,7 +51,7 @@ class Lanes:
     def push(self, request: Request) -> None:
         """Queue an expected request."""
         lane = self._lanes[host_of(request.url)]
-        heappush(lane.queue, (errand_of(request).rank, next(self._tickets), request))
+        heappush(lane.queue, (fetch_of(request).timing.rank, next(self._tickets), request))
         self._cool(lane)
 
     def pop(self, now: float, urgent_chain: float) -> Request | None:
@@ -59,7 +59,7 @@ class Lanes:
         while (lane := self._first(self._cooling)) and self._cooling[0][0] <= now:
             heappop(self._cooling)
             rank, _, request = lane.queue[0]
-            chain = (lane.expected + errand_of(request).follow_ups) * self._gap(lane.host)
+            chain = (lane.expected + fetch_of(request).timing.follow_ups) * self._gap(lane.host)
             heappush(self._by_rank, (rank, lane.queue[0][1], lane.ticket, lane))
             heappush(self._by_chain, (-chain, rank, lane.ticket, lane))
         while lane := self._first(self._by_chain):

@@ -1,15 +1,18 @@
 """A redirect is a new request: it waits its turn and passes every check again."""
 
 from dataclasses import replace
+from typing import TypeVar
 from urllib.parse import quote_from_bytes, urljoin
 
 from scrapy.http import Response
 
-from aubebot import addresses, limits
-from aubebot.line.errand import Errand, Stop, errand_of
+from aubebot.common import addresses, limits
+from aubebot.common.redirects import TOO_MANY
+from aubebot.line.fetch import Fetch, Stop
 
 REDIRECTS = (301, 302, 303, 307, 308)
 PERMANENT = (301, 308)
+F = TypeVar("F", bound=Fetch)
 _ASCII = bytes(range(0x21, 0x7F))
 
 
@@ -24,13 +27,12 @@ def location(response: Response) -> str:
         raise Stop("failed", f"a redirect cannot be followed: {error}") from None
 
 
-def next_hop(response: Response) -> tuple[str, Errand]:
-    """The address and errand that carry on from a redirect. Raises Stop past the limit."""
-    errand = errand_of(response)
-    if errand.hops >= limits.REDIRECTS:
-        raise Stop("failed", f"more than {limits.REDIRECTS} redirects")
-    assert errand.exchange
-    parent_id = errand.exchange.ledger_id
+def next_hop(response: Response, fetch: F) -> tuple[str, F]:
+    """The address and fetch that carry on from a redirect. Raises Stop past the limit."""
+    if fetch.hops >= limits.REDIRECTS:
+        raise Stop("failed", TOO_MANY)
+    assert fetch.exchange
+    parent_id = fetch.exchange.ledger_id
     return location(response), replace(
-        errand, hops=errand.hops + 1, parent_id=parent_id, exchange=None
+        fetch, hops=fetch.hops + 1, parent_id=parent_id, exchange=None
     )

@@ -8,31 +8,37 @@ from itertools import count
 from typing import Self
 
 import psycopg
-from scrapy import Request, Spider
+from scrapy import Request
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 
-from aubebot.addresses import host_of
-from aubebot.line.errand import errand_of
+from aubebot.common.addresses import host_of
+from aubebot.line import other_components, scrapy_internals
+from aubebot.line.fetch import Stop, fetch_of
 from aubebot.line.lanes import Lanes
-from aubebot.run import Run
+from aubebot.line.run import Run
 
 # One answer being stored while the next is on the wire: a crash costs two pages at most.
 _UNSTORED_ANSWERS = 2
 
 
 class Scheduler(BaseScheduler):
-    """A request passes through up to four places: later, parked, timed, and its host's lane.
+    """Holds each request until nothing stands in its way. A feed due in 20 s goes like this:
 
-    Downloader middlewares can take part, through three optional methods:
+    1. It is *later* until its time is near enough for the run to wait for.
+    2. It is *parked* while its origin's robots.txt, an ordinary request, is fetched.
+    3. It is *timed* for what is left of the 20 s.
+    4. It waits in its host's *lane* for the gap to pass, and for its rank among other hosts.
+
+    Downloader middlewares take part through three optional methods:
 
     - `prerequisite(request)` returns a request that must be answered first, such as robots.txt.
       Its callback then calls `answered`.
     - `forbids(request)` says that the middleware will stop it, so it need wait for nothing more.
     - `ready_at(request)` returns the time before which the request may not leave.
 
-    A request that would wait beyond the run's patience is handed out at once, and the middleware
-    whose promise holds it back stops it as postponed.
+    The scheduler itself drops nothing. A request that is forbidden, or that would wait longer than
+    the run does, is handed out at once, and the middleware concerned stops it with its reason.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -43,10 +49,9 @@ class Scheduler(BaseScheduler):
         self._parked: dict[Request, list[Request]] = {}
         self._timed: list[tuple[float, int, Request]] = []
         self._lanes = Lanes(self._host_ready_at, self._run.pace.gap)
-        self._doomed: deque[Request] = deque()  # a middleware will stop these: no lane, no wait
+        self._forbidden: deque[Request] = deque()
         self._alarm: asyncio.TimerHandle | None = None
-        self._wake_up = Request("data:,")
-        middlewares = crawler.engine.downloader.middleware.middlewares
+        middlewares = scrapy_internals.downloader_middlewares(crawler)
         self._gates = [
             (getattr(m, "prerequisite", None), getattr(m, "forbids", None))
             for m in middlewares
@@ -63,16 +68,18 @@ class Scheduler(BaseScheduler):
         assert isinstance(crawler.engine.scheduler, cls)
         return crawler.engine.scheduler
 
-    def open(self, spider: Spider) -> None:
-        self._run.watch_database()
-
     def close(self, reason: str) -> None:
         if self._alarm:
             self._alarm.cancel()
 
     def enqueue_request(self, request: Request) -> bool:
-        if request is not self._wake_up:
-            heappush(self._later, (errand_of(request).not_before, next(self._order), request))
+        if request is scrapy_internals.WAKE_UP:
+            return True
+        try:
+            other_components.check_origin(request, self._run.stats)
+        except Stop:
+            return False
+        heappush(self._later, (fetch_of(request).timing.not_before, next(self._order), request))
         return True
 
     def prepare(self, request: Request) -> None:
@@ -90,12 +97,12 @@ class Scheduler(BaseScheduler):
     def has_pending_requests(self) -> bool:
         if self._run.is_over():
             return False
-        return bool(self._lanes.expected or self._doomed or self._falls_due_soon())
+        return bool(self._lanes.expected or self._forbidden or self._falls_due_soon())
 
     def is_idle(self) -> bool:
         """Nothing is on the wire, being stored, or worth waiting for."""
-        engine = self._crawler.engine
-        return not (engine.downloader.active or self._unstored() or self.has_pending_requests())
+        is_downloading = scrapy_internals.is_downloading(self._crawler)
+        return not (is_downloading or self._unstored() or self.has_pending_requests())
 
     def next_request(self) -> Request | None:
         request = None
@@ -105,9 +112,9 @@ class Scheduler(BaseScheduler):
             except psycopg.Error as error:
                 self._run.halt(error)
         if request is None:
-            self._run.line_settled.set()
+            self._run.wire.settled.set()
             if self.is_idle():
-                self._run.news.set()
+                self._run.wire.progress.set()
         return request
 
     def _choose(self) -> Request | None:
@@ -115,19 +122,20 @@ class Scheduler(BaseScheduler):
             request = heappop(self._later)[2]
             self._lanes.expect(request)
             self._route(request)
-        now = self._run.now()
+        now = self._run.clock.now()
         while self._timed and self._timed[0][0] <= now:
             self._route(heappop(self._timed)[2])
-        if self._doomed:
-            return self._doomed.popleft()
+        if self._forbidden:
+            return self._forbidden.popleft()
         while chosen := self._lanes.pop(now, self._urgent_chain(now)):
-            # By the same fresh clock as `_route`, or the two could pass it back and forth for ever.
-            if self._held_until(chosen) <= self._run.now():
+            # Read the clock again, as `_route` will: if only it found the hold over, it would
+            # send the request back here for ever.
+            if self._held_until(chosen) <= self._run.clock.now():
                 return chosen
             self._lanes.expect(chosen)  # another page has taken its place in the quota
             self._route(chosen)
         first_timed = self._timed[0][0] if self._timed else math.inf
-        self._set_alarm(min(self._lanes.next_ready_at(), first_timed, self._run.deadline))
+        self._set_alarm(min(self._lanes.next_ready_at(), first_timed, self._run.clock.deadline))
         return None
 
     def _route(self, request: Request) -> None:
@@ -137,9 +145,9 @@ class Scheduler(BaseScheduler):
                 return
             if forbids and forbids(request):
                 self._lanes.forget(request)
-                self._doomed.append(request)
+                self._forbidden.append(request)
                 return
-        if (until := self._held_until(request)) > self._run.now():
+        if (until := self._held_until(request)) > self._run.clock.now():
             heappush(self._timed, (until, next(self._order), request))
         else:
             self._lanes.push(request)
@@ -152,34 +160,36 @@ class Scheduler(BaseScheduler):
         return self._parked[prerequisite]
 
     def _falls_due_soon(self) -> bool:
-        return bool(self._later) and self._run.waits_for(self._later[0][0])
+        return bool(self._later) and self._run.clock.waits_for(self._later[0][0])
 
     def _held_until(self, request: Request) -> float:
         until = max((hold(request) for hold in self._holds), default=0)
-        return until if self._run.waits_for(until) else 0
+        return until if self._run.clock.waits_for(until) else 0
 
     def _host_ready_at(self, request: Request) -> float:
-        until = self._run.pace.ready_at(host_of(request.url), errand_of(request).paced)
-        return until if self._run.waits_for(until) else 0
+        until = self._run.pace.ready_at(host_of(request.url), fetch_of(request).timing.paced)
+        return until if self._run.clock.waits_for(until) else 0
 
     def _urgent_chain(self, now: float) -> float:
-        """A host is urgent once its gaps would outlast half of everybody's work."""
-        work = self._lanes.expected * self._run.service_seconds
+        """The seconds of gaps still ahead of a host from which it goes before its rank.
+
+        With 600 requests of 0.1 s to go, the work takes 60 s. A host with 30 feeds needs 45 s of
+        gaps: it must start now, or the line would sit idle at the end, waiting for it alone.
+        """
+        work = self._lanes.expected * self._run.wire.service_seconds
         # When the run cannot finish anyway, rank alone decides, so that nothing starves.
-        return work / 2 if now + work < self._run.deadline else math.inf
+        return work / 2 if now + work < self._run.clock.deadline else math.inf
 
     def _unstored(self) -> int:
-        slot = self._crawler.engine.scraper.slot
-        return len(slot.active) if slot else 0
+        return scrapy_internals.answers_in_callbacks(self._crawler)
 
     def _set_alarm(self, when: float) -> None:
         """The engine looks at its scheduler only every 5 s, or when it is given a request."""
         if self._alarm:
             self._alarm.cancel()
         if when < math.inf:
-            delay = when - self._run.now()
+            delay = when - self._run.clock.now()
             self._alarm = asyncio.get_running_loop().call_later(delay, self._wake)
 
     def _wake(self) -> None:
-        if self._crawler.engine.running:
-            self._crawler.engine.crawl(self._wake_up)
+        scrapy_internals.wake_engine(self._crawler)

@@ -1,1 +1,1 @@
-"""One promise a file. `aubebot.wiring` gives their order."""
+"""One promise a file. `aubebot.settings` gives their order."""

@@ -3,8 +3,8 @@
 from scrapy import Request
 from scrapy.http import Response
 
-from aubebot.line.errand import errand_of
-from aubebot.middlewares.base import Component
+from aubebot.line.component import Component
+from aubebot.line.fetch import fetch_of
 
 
 def validators_of(response: Response) -> tuple[bytes | None, bytes | None]:
@@ -14,7 +14,7 @@ def validators_of(response: Response) -> tuple[bytes | None, bytes | None]:
 
 class Conditional(Component):
     def process_request(self, request: Request) -> None:
-        etag, last_modified = errand_of(request).validators
+        etag, last_modified = fetch_of(request).validators
         if etag:
             request.headers["If-None-Match"] = etag
         if last_modified:

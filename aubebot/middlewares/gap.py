@@ -2,15 +2,15 @@
 
 from scrapy import Request
 
-from aubebot.addresses import host_of
-from aubebot.line.errand import Stop, errand_of
-from aubebot.middlewares.base import Component
+from aubebot.common.addresses import host_of
+from aubebot.line.component import Component
+from aubebot.line.fetch import Stop, fetch_of
 
 
 class Gap(Component):
     def process_request(self, request: Request) -> None:
         host = host_of(request.url)
-        if self.run.pace.ready_at(host, errand_of(request).paced) > self.run.now():
-            paused = self.run.pace.host(host).paused_until > self.run.now()
+        if self.run.pace.ready_at(host, fetch_of(request).timing.paced) > self.run.clock.now():
+            paused = self.run.pace.host(host).paused_until > self.run.clock.now()
             cause = "asked for a pause" if paused else "may not be asked again so soon"
             raise Stop("postponed", f"{host} {cause}")

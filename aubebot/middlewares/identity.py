@@ -2,9 +2,9 @@
 
 from scrapy import Request
 
-from aubebot.addresses import origin_of
-from aubebot.line.errand import Stop
-from aubebot.middlewares.base import Component
+from aubebot.common.addresses import origin_of
+from aubebot.line.component import Component
+from aubebot.line.fetch import Stop
 
 
 class Identity(Component):

@@ -2,11 +2,13 @@
 
 import psycopg
 from scrapy import Request
+from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from aubebot.addresses import host_of
-from aubebot.line.errand import Exchange, Stop, errand_of
-from aubebot.middlewares.base import Component
+from aubebot.common.addresses import host_of
+from aubebot.line import seal
+from aubebot.line.component import Component
+from aubebot.line.fetch import Exchange, Stop, fetch_of, page_fetch_of
 from aubebot.store import ledger
 
 SECRET_HEADERS = (b"authorization", b"cookie")
@@ -18,48 +20,50 @@ _WORTH_KEEPING = frozenset(
 
 class Ledger(Component):
     def process_request(self, request: Request) -> None:
-        errand = errand_of(request)
+        fetch, article = fetch_of(request), page_fetch_of(request)
         sent = [(name.lower(), b", ".join(values)) for name, values in request.headers.items()]
         ledger_id = ledger.open_request(
             self.run.db,
             run_id=self.run.id,
-            source_id=errand.source_id,
-            parent_id=errand.parent_id,
-            kind=errand.kind,
+            source_id=fetch.source_id,
+            parent_id=fetch.parent_id,
+            kind=fetch.kind,
             method=request.method,
             url=request.url,
             host=host_of(request.url),
             headers=_as_text([(n, b"[redacted]" if n in SECRET_HEADERS else v) for n, v in sent]),
-            robots_id=errand.robots_id,
-            now=self.run.now(),
-            page=errand.page,
-            uses_quota=errand.turn is not None and not errand.turn.used,
+            robots_id=fetch.robots_id,
+            now=self.run.clock.now(),
+            page=article.page if article else None,
+            uses_quota=article is not None and not article.slot.used,
         )
-        errand.exchange = Exchange(ledger_id)
-        self.run.count("requests")
+        fetch.exchange = Exchange(ledger_id)
+        seal.put_on(request)  # what is sent must be what was recorded
+        self.run.stats.count("requests")
 
     def process_response(self, request: Request, response: Response) -> Response:
         self._complete(request, None)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        if not isinstance(exception, Stop):
+        if isinstance(exception, Stop):
+            self._complete(request, exception.reason)
+        elif not isinstance(exception, IgnoreRequest):
             self.run.halt(exception)
             raise Stop("postponed", "the run was stopped")
-        self._complete(request, exception.reason)
 
     def _complete(self, request: Request, error: str | None) -> None:
-        errand = errand_of(request)
-        if not (exchange := errand.exchange):
+        fetch = fetch_of(request)
+        if not (exchange := fetch.exchange):
             return
         host = self.run.pace.host(host_of(request.url))
-        host.last_end = self.run.now()
+        host.last_end = self.run.clock.now()
         received = [(name.lower(), value[:4096]) for name, value in exchange.raw_headers]
         try:
             ledger.close_request(
                 self.run.db,
                 exchange.ledger_id,
-                kind=errand.kind,
+                kind=fetch.kind,
                 host=host,
                 now=host.last_end,
                 address=exchange.address,

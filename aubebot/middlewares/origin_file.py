@@ -1,20 +1,20 @@
 """A file that an origin publishes for robots, which must be read before anything that it rules."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from aubebot import limits
-from aubebot.addresses import host_of, origin_of
-from aubebot.line.errand import Errand, Stop, errand_of, stop_of
+from aubebot.common import limits, redirects
+from aubebot.common.addresses import host_of, origin_of
+from aubebot.line.component import Component
+from aubebot.line.fetch import BodyLimit, Fetch, Kind, Stop, fetch_of, stop_of
 from aubebot.line.guard import not_public
 from aubebot.line.redirects import REDIRECTS, location
 from aubebot.line.scheduler import Scheduler
-from aubebot.middlewares.base import Component
 from aubebot.middlewares.conditional import validators_of
 from aubebot.store import robots
 from aubebot.store.robots import StoredFile
@@ -24,7 +24,7 @@ R = TypeVar("R")
 
 
 @dataclass(frozen=True)
-class Text(Generic[R]):
+class ParsedFile(Generic[R]):
     id: int
     rules: R
 
@@ -38,14 +38,15 @@ class _Redirect:
 class OriginFile(Component, Generic[R]):
     """Answers are kept by address, so origins that redirect to one file share one request."""
 
-    kind: ClassVar[str]
+    kind: ClassVar[Kind]
     path: ClassVar[str]
     accept: ClassVar[str]
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._answers: dict[str, Text[R] | _Redirect | Stop | Request] = {}  # a Request: under way
-        self._texts: dict[bytes, Text[R]] = {}
+        # A Request stands for an answer that is still to come.
+        self._answers: dict[str, ParsedFile[R] | _Redirect | Stop | Request] = {}
+        self._texts: dict[bytes, ParsedFile[R]] = {}
 
     def parse(self, body: bytes) -> R:
         raise NotImplementedError
@@ -54,53 +55,51 @@ class OriginFile(Component, Generic[R]):
         """Whether an earlier run's answer serves this one, with no request."""
         raise NotImplementedError
 
-    def text_for(self, request: Request) -> Text[R]:
+    def text_for(self, request: Request) -> ParsedFile[R]:
         """The file that rules `request`. Raises Stop if it is not to be had in this run."""
         answer = self.follow(request)
         name = self.path.rpartition("/")[2]
         if isinstance(answer, Request):
             raise Stop("postponed", f"{name} has not been read yet")
-        if isinstance(answer, Text):
+        if isinstance(answer, ParsedFile):
             return answer
         if answer.outcome in ("postponed", "forbidden", "excluded", "unreached"):
             raise Stop(answer.outcome, answer.reason)
-        self.run.count(f"{self.kind}/unreached")
+        self.run.stats.count(f"{self.kind}/unreached")
         raise Stop("unreached", f"{name} could not be read: {answer.reason}") from answer
 
-    def follow(self, request: Request) -> Text[R] | Stop | Request:
+    def follow(self, request: Request) -> ParsedFile[R] | Stop | Request:
         """Walk the origin's file and its redirects, as far as they are known."""
-        url, parent_id = origin_of(request.url) + self.path, None
-        for hops in range(limits.REDIRECTS + 1):
-            if self.run.guard.forbids_by_name(url, errand_of(request).typed_origin):
-                return Stop("failed" if hops else "forbidden", not_public(host_of(url)))
+
+        def answer_to(url: str, chain: redirects.Chain[Any]) -> Any:
+            if self.run.guard.forbids_by_name(url, fetch_of(request).typed_origin):
+                return Stop("failed" if chain else "forbidden", not_public(host_of(url)))
             if url not in self._answers:
-                self._answers[url] = self._kept_or_request(url, request, hops, parent_id)
-            answer = self._answers[url]
-            if not isinstance(answer, _Redirect):
-                return answer
-            url, parent_id = answer.leads_to, answer.ledger_id
-        return Stop("failed", f"more than {limits.REDIRECTS} redirects")
+                parent_id = chain[-1][1].ledger_id if chain else None
+                self._answers[url] = self._kept_or_request(url, request, len(chain), parent_id)
+            return self._answers[url]
+
+        chain = redirects.follow(origin_of(request.url) + self.path, answer_to)
+        dead_end = redirects.dead_end(chain)
+        return Stop("failed", dead_end) if dead_end else chain[-1][1]
 
     def _kept_or_request(
         self, url: str, request: Request, hops: int, parent_id: int | None
-    ) -> Text[R] | _Redirect | Request:
-        asker, stored = errand_of(request), robots.load(self.run.db, url)
+    ) -> ParsedFile[R] | _Redirect | Request:
+        asker, stored = fetch_of(request), robots.load(self.run.db, url)
         if stored and self.still_holds(stored, host_of(request.url)):
             return _Redirect(stored.leads_to, None) if stored.leads_to else self._text(stored)
-        errand = Errand(
+        fetch = Fetch(
             kind=self.kind,
             source_id=asker.source_id,
             typed_origin=asker.typed_origin,
-            rank=asker.rank,
-            follow_ups=asker.follow_ups,
-            paced=asker.paced,
+            timing=asker.timing._replace(not_before=0),
             hops=hops,
             parent_id=parent_id,
-            max_bytes=limits.ROBOTS_BYTES,
-            cut_at_limit=True,
+            body_limit=BodyLimit(limits.ROBOTS_BYTES, cut=True),
             validators=(stored.etag, stored.last_modified) if stored else (None, None),
         )
-        return errand.request(
+        return fetch.request(
             url,
             self.accept,
             callback=self._read,
@@ -108,15 +107,15 @@ class OriginFile(Component, Generic[R]):
             cb_kwargs={"stored": stored},
         )
 
-    def _text(self, file: StoredFile) -> Text[R]:
+    def _text(self, file: StoredFile) -> ParsedFile[R]:
         body = file.body or b""
         if body not in self._texts:
             text_id = file.text_id or robots.text_id(self.run.db, body)
-            self._texts[body] = Text(text_id, self.parse(body))
+            self._texts[body] = ParsedFile(text_id, self.parse(body))
         return self._texts[body]
 
     def _read(self, response: Response, stored: StoredFile | None) -> None:
-        request, exchange, now = response.request, errand_of(response).exchange, self.run.now()
+        request, exchange, now = response.request, fetch_of(response).exchange, self.run.clock.now()
         assert request and exchange
         if response.status in REDIRECTS:
             try:
@@ -136,7 +135,7 @@ class OriginFile(Component, Generic[R]):
     def _missed(self, failure: Failure) -> None:
         request, stop = stop_of(failure)
         if stop.outcome == "failed" and stop.response and 400 <= stop.response.status < 500:
-            self._obey(request, StoredFile(self.run.now(), None, b"", None, None, None))
+            self._obey(request, StoredFile(self.run.clock.now(), None, b"", None, None, None))
         elif stop.outcome == "disallowed":  # robots.txt keeps us from this file
             self._settle(request, self._text(StoredFile(0, None, b"", None, None, None)))
         else:
@@ -147,6 +146,6 @@ class OriginFile(Component, Generic[R]):
         robots.save(self.run.db, request.url, file._replace(text_id=text.id))
         self._settle(request, text)
 
-    def _settle(self, request: Request, answer: Text[R] | _Redirect | Stop) -> None:
+    def _settle(self, request: Request, answer: ParsedFile[R] | _Redirect | Stop) -> None:
         self._answers[request.url] = answer
         Scheduler.of(self.crawler).answered(request)

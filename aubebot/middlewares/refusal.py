@@ -4,13 +4,13 @@ import psycopg
 from scrapy import Request
 from scrapy.http import Response
 
-from aubebot.addresses import host_of
+from aubebot.common.addresses import host_of
 from aubebot.line.clock import MARGIN_SECONDS
-from aubebot.line.errand import Exchange, Stop, errand_of
-from aubebot.middlewares.base import Component
+from aubebot.line.component import Component
+from aubebot.line.fetch import Exchange, Kind, Stop, fetch_of
 from aubebot.middlewares.closure import Closure
-from aubebot.reading.challenge import challenge_signal
-from aubebot.reading.headers import retry_after
+from aubebot.reading.rules.headers import retry_after
+from aubebot.reading.walls.challenge import challenge_signal
 from aubebot.store import closures
 
 _REFUSALS = (401, 402, 403, 429, 451)
@@ -31,38 +31,40 @@ class Refusal(Component):
             exception.transient = exchange.status == 429
 
     def _judge(self, request: Request, body: bytes) -> Exchange | None:
-        errand = errand_of(request)
-        exchange = errand.exchange
+        fetch = fetch_of(request)
+        exchange = fetch.exchange
         if not (exchange and exchange.status):
             return None
         status = exchange.status
         headers = {n.decode().lower(): v.decode("latin-1") for n, v in exchange.raw_headers}
         if signal := challenge_signal(request.url, status, headers, body):
             exchange.refusal = f"HTTP {status}, {signal}"
-        elif status == 429 or (status in _REFUSALS and errand.kind not in ("robots", "tdmrep")):
+        elif status == 429 or (
+            status in _REFUSALS and fetch.kind not in (Kind.ROBOTS, Kind.TDMREP)
+        ):
             exchange.refusal = f"HTTP {status}"
 
         if self.policy.on_refusal == "close" and (signal or status in (403, 429)):
             self._close_source(request, exchange)
 
-        host, now = self.run.pace.host(host_of(request.url)), self.run.now()
+        host, now = self.run.pace.host(host_of(request.url)), self.run.clock.now()
         if status == 429 or (status == 503 and "retry-after" in headers):
             host.pauses += 1
             asked = retry_after(headers.get("retry-after", ""), headers.get("date", ""), now)
             seconds = self.policy.backoff_seconds(host.pauses) if asked is None else asked
             host.paused_until = now + min(seconds, self.policy.max_pause_seconds) + MARGIN_SECONDS
-        elif status < 400 and errand.kind != "robots":
+        elif status < 400 and fetch.kind is not Kind.ROBOTS:
             host.pauses = 0
         return exchange
 
     def _close_source(self, request: Request, exchange: Exchange) -> None:
         """At once, since the next request may be that source's too."""
-        errand, db = errand_of(request), self.run.db
-        if errand.kind not in ("feed", "page") or errand.source_id is None:
+        fetch, db = fetch_of(request), self.run.db
+        if fetch.kind not in (Kind.FEED, Kind.PAGE) or fetch.source_id is None:
             return
         reason = f"{exchange.refusal} at {request.url} (request {exchange.ledger_id})"
         try:
-            closures.add(db, errand.source_id, exchange.ledger_id, reason, self.run.now())
+            closures.add(db, fetch.source_id, exchange.ledger_id, reason, self.run.clock.now())
             closure = self.crawler.get_downloader_middleware(Closure)
             assert closure
             closure.closed = closures.in_force(db)

@@ -8,8 +8,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy_deltafetch import DeltaFetch
 
-from aubebot.line.errand import Turn, errand_of
-from aubebot.run import Run
+from aubebot.line import seal
+from aubebot.line.fetch import QuotaSlot, page_fetch_of
+from aubebot.line.run import Run
 from aubebot.store import pages
 from aubebot.store.database import Database
 
@@ -29,7 +30,7 @@ class Seen(DeltaFetch):  # type: ignore[misc]
         super().__init__(dir=None)
         self.db = _AskedPages(run.db)
         self._run = run
-        self._claims: dict[bytes, Turn] = {}  # pages that this run has let through
+        self._claims: dict[bytes, QuotaSlot] = {}  # pages that this run has let through
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -47,16 +48,16 @@ class Seen(DeltaFetch):  # type: ignore[misc]
             yield output
 
     def _is_repeat(self, output: Any) -> bool:
-        if not isinstance(output, Request) or "deltafetch_key" not in output.meta:
+        is_ours = isinstance(output, Request) and seal.is_on(output)
+        if not (is_ours and (fetch := page_fetch_of(output))):
             return False
-        key, turn = self._get_key(output), errand_of(output).turn
-        assert turn
-        claim = self._claims.get(key, turn)
-        if (claim is turn or claim.returned) and key not in self.db:
-            self._claims[key] = turn
+        key, slot = self._get_key(output), fetch.slot
+        claim = self._claims.get(key, slot)
+        if (claim is slot or claim.returned) and key not in self.db:
+            self._claims[key] = slot
             return False
-        turn.returned = not turn.used
+        slot.returned = not slot.used
         with self._run.db.transaction():
             pages.share(self._run.db, [key.decode()])
-        self._run.count("pages/seen")
+        self._run.stats.count("pages/seen")
         return True

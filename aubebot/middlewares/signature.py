@@ -6,8 +6,8 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from aubebot.addresses import origin_of
-from aubebot.middlewares.base import Component
+from aubebot.common.addresses import origin_of
+from aubebot.line.component import Component
 
 _VALID_SECONDS = 60  # beyond the time that a request may take; a copied signature soon dies
 _NONCE_BYTES = 64
@@ -20,12 +20,12 @@ class Signature(Component):
         super().__init__(crawler)
         if not self.policy.sign_requests:
             raise NotConfigured
-        from aubebot.bot_auth import Signer  # slow to import
+        from aubebot.line.bot_auth import Signer  # slow to import
 
         self._signer = Signer.of(self.run.config.home, self.policy)
 
     def process_request(self, request: Request) -> None:
-        now = self.run.now()
+        now = self.run.clock.now()
         expires = now + self.policy.request_seconds + _VALID_SECONDS
         nonce = secrets.token_bytes(_NONCE_BYTES)
         signed = self._signer.request_headers(origin_of(request.url), now, expires, nonce)

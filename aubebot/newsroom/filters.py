@@ -2,8 +2,8 @@
 
 import re
 
-from aubebot.errors import AubeBotError
-from aubebot.moments import read_moment
+from aubebot.common.errors import AubeBotError
+from aubebot.common.moments import read_moment
 from aubebot.store.search import Filters
 
 

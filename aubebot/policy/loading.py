@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 from aubebot.policy.model import Policy
 
 SHIPPED = ("aubebot", "praha-x", "provena")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import MISSING, dataclass, field, fields
 from typing import Any, Self
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 
 Rule = tuple[Callable[[Any], object], str]
 YEAR = 366 * 86400

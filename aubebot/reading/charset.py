@@ -5,7 +5,7 @@ import re
 
 from w3lib import encoding
 
-from aubebot.limits import MIB
+from aubebot.common.limits import MIB
 
 _DECLARATION = re.compile(rb"""<\?xml[^<>]{0,80}?encoding\s*=\s*["']([\w-]{1,40})""")
 _STRAY = re.compile("[\udc80-\udcff]")

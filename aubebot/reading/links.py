@@ -1,26 +1,12 @@
 """An entry's link, and the page that it stands for."""
 
 import re
-from functools import lru_cache
 from urllib.parse import unquote, urljoin
 
-from aubebot import addresses, limits
+from aubebot.common import limits
+from aubebot.common.url_keys import page_key, without_tracking
 from aubebot.reading.text import one_line
 
-# Only names that never choose a page: `ref`, `source` or `from` sometimes do.
-_TRACKING = re.compile(
-    r"""(?ix)(
-        utm_\w+ | [im]tm_(campaign|source|medium|content|term|keyword|cid|group|placement)
-        | (pk|piwik)_(campaign|kwd|keyword|source|medium|content|cid)
-        | at_(medium|campaign\w*|custom\d|creation|platform|format|variant|channel|link\w*
-              |ptr_name|bbc_team|emailtype|recipient_\w+|send_date)
-        | ns_(campaign|mchannel|source|linkname|fee)
-        | xtor | xtref | wt_z?mc | wt_mc_id | wt\.mc_id | wtmc | maca | cmpid | ocid | ncid
-        | fbclid | gclid | gclsrc | dclid | [gw]braid | gad_source | msclkid | yclid | twclid
-        | ttclid | igshid | srsltid | _ga | _gl | mc_[ce]id | _hsenc | _hsmi | mkt_tok
-        | echobox | __twitter_impression
-    )(=|$)"""
-)
 # Click counters that carry the article's own address.
 _PROXY = re.compile(
     r"""(?ix)https?://(?:
@@ -46,7 +32,7 @@ def clean_link(link: str, base: str) -> str | None:
     if link.startswith("www."):
         link = f"//{link}"
     try:
-        url = _without_tracking(link if is_absolute(link) else urljoin(base, link))
+        url = without_tracking(link if is_absolute(link) else urljoin(base, link))
         page_key(url)
     except ValueError:
         return None
@@ -55,25 +41,3 @@ def clean_link(link: str, base: str) -> str | None:
 
 def is_absolute(link: str) -> bool:
     return bool(_ABSOLUTE.match(link))
-
-
-@lru_cache(maxsize=256)
-def page_key(url: str) -> str:
-    """The one spelling under which a page counts as read."""
-    return addresses.normal(_without_tracking(url))
-
-
-def _without_tracking(url: str) -> str:
-    rest, hash_mark, fragment = url.partition("#")
-    path, question_mark, query = rest.partition("?")
-    anchor, inner_mark, inner_query = fragment.partition("?")  # parameters added after an anchor
-    fragment = anchor + _kept(inner_mark, inner_query)
-    return path + _kept(question_mark, query) + _kept(hash_mark, fragment)
-
-
-def _kept(mark: str, parameters: str) -> str:
-    pairs = parameters.split("&")
-    kept = [pair for pair in pairs if not _TRACKING.match(pair)]
-    if len(kept) == len(pairs):
-        return mark + parameters
-    return mark + "&".join(filter(None, kept)) if any(kept) else ""

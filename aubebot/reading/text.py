@@ -8,9 +8,9 @@ from typing import Any, cast
 
 from lxml import etree
 
-from aubebot import limits
-from aubebot.reading import feed_limits
-from aubebot.reading.raw import Text, check_limit
+from aubebot.common import limits
+from aubebot.reading.feeds import feed_limits
+from aubebot.reading.feeds.raw import RawText, check_limit
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _REFERENCE = re.compile(r"&(?:#([0-9]{1,8})|#[xX]([0-9a-fA-F]{1,6})|([A-Za-z0-9]{2,32}));")
@@ -61,7 +61,7 @@ def unescaped(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
-def headline(title: Text) -> str:
+def headline(title: RawText) -> str:
     """Tags that come in pairs are markup; a lone <dialog> is what the headline is about."""
     text = title.value[: feed_limits.TITLE_CHARS * 10]
     if "<" in text and not title.is_plain:
@@ -78,7 +78,7 @@ def headline(title: Text) -> str:
     return one_line(_mended(unescaped(unescaped(text))))[: feed_limits.TITLE_CHARS].rstrip()
 
 
-def visible_text(text: Text) -> str:
+def visible_text(text: RawText) -> str:
     """What a reader sees, with a blank line between paragraphs."""
     value = text.value
     if "<" not in value and value.lstrip().startswith("&lt;"):  # escaped once too often
@@ -96,7 +96,11 @@ def visible_text(text: Text) -> str:
 
 
 class _Page:
-    """A target for lxml's parser. Building no tree keeps the cost linear in the size."""
+    """A target for lxml's parser.
+
+    `blocks_of` does this for a tree. Building one for each entry costs a quarter more, and far
+    more for an element with thousands of attributes.
+    """
 
     def __init__(self) -> None:
         self._pieces: list[str] = []

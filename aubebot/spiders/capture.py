@@ -10,11 +10,11 @@ from typing import Any
 
 from scrapy.exceptions import CloseSpider
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 from aubebot.evidence import limits
+from aubebot.line.run import Run
+from aubebot.line.spider import PoliteSpider
 from aubebot.policy import Policy
-from aubebot.run import Run
-from aubebot.spiders.base import PoliteSpider
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class CaptureSpider(PoliteSpider):
 
     def __init__(self, **arguments: str) -> None:
         super().__init__()
-        self._arguments = arguments
+        self._given = arguments
         self._work: asyncio.Task[bool] | None = None
 
     @classmethod
@@ -39,7 +39,7 @@ class CaptureSpider(PoliteSpider):
 
     @classmethod
     def time_allowed(cls, policy: Policy) -> tuple[float, float]:
-        """The courier waits out a longer Crawl-delay by itself, but not a longer pause."""
+        """The fetcher waits out a longer Crawl-delay by itself, but not a longer pause."""
         return policy.wait_seconds, limits.JOB_SECONDS
 
     def summary(self, counts: Mapping[str, int]) -> str:
@@ -66,16 +66,16 @@ class CaptureSpider(PoliteSpider):
         try:
             if not find_spec("playwright"):
                 raise AubeBotError("A capture needs Playwright: pip install 'aubebot[capture]'.")
+            from aubebot.evidence.capture import Capture
             from aubebot.evidence.job import Job
             from aubebot.evidence.timestamp import Authority
-            from aubebot.evidence.tour import Tour
 
             policy, authority = Run.of(self.crawler).policy, None
             if url := self._setting("AUBEBOT_TIMESTAMP_URL"):
                 url = Authority.address(url)
                 authority = Authority(url, policy.user_agent, policy.request_seconds)
-            tour = Tour(self.crawler, Job.from_arguments(self._arguments), authority)
-            return await tour.make(self._browser())
+            capture = Capture(self.crawler, Job.from_arguments(self._given), authority)
+            return await capture.make(self._browser())
         except AubeBotError as error:
             logger.error("%s", error)
         except OSError as error:

@@ -1,12 +1,8 @@
 """Sources closed by a refusal. A closure holds for the feed under any spelling of its address."""
 
-from aubebot.addresses import bare
+from aubebot.common.url_keys import closure_key
 from aubebot.store import reads
 from aubebot.store.database import Database, tuples
-
-
-def key(url: str) -> str:
-    return bare(url).rstrip("/")
 
 
 def add(db: Database, source_id: int, request_id: int, reason: str, now: float) -> None:
@@ -20,7 +16,13 @@ def add(db: Database, source_id: int, request_id: int, reason: str, now: float) 
         db.execute(
             """INSERT INTO closures (source_id, request_id, urls, reason, closed_at)
                VALUES (%s, %s, %s, %s, to_timestamp(%s))""",
-            [source_id, request_id, sorted({key(url) for (url,) in known if url}), reason, now],
+            [
+                source_id,
+                request_id,
+                sorted({closure_key(url) for (url,) in known if url}),
+                reason,
+                now,
+            ],
         )
         reads.close(db, source_id, reason, now)
 
@@ -35,5 +37,5 @@ def lift(db: Database, source_id: int, url: str) -> None:
     db.execute(
         """UPDATE closures SET lifted_at = clock_timestamp()
            WHERE lifted_at IS NULL AND (source_id = %s OR %s = ANY(urls))""",
-        [source_id, key(url)],
+        [source_id, closure_key(url)],
     )

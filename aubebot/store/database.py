@@ -8,10 +8,10 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.rows import namedtuple_row, tuple_row
 
-from aubebot.config import Config
-from aubebot.errors import AubeBotError
+from aubebot.common.config import Config
+from aubebot.common.errors import AubeBotError
 from aubebot.store import schema
-from aubebot.store.cluster import Cluster
+from aubebot.store.admin.cluster import Cluster
 
 # Connections are in autocommit, and their rows are named tuples.
 Database = psycopg.Connection[Any]

@@ -4,8 +4,7 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
-from aubebot.exclusions import Exclusions
-from aubebot.store import hot
+from aubebot.common.exclusions import Exclusions
 from aubebot.store.database import Database, tuples
 
 ERASED = "erased when its publisher was excluded"
@@ -43,14 +42,13 @@ def standing(db: Database, source_id: int | None) -> tuple[int, str | None]:
     """What can change under a run: a version number of the exclusions, and a source's state."""
     query = """SELECT count(*) + count(lifted_at), (SELECT state FROM sources WHERE id = %s)
                FROM exclusions"""
-    row = hot.run(db, query, [source_id])
-    assert row
-    return row[0], row[1]
+    version, state = tuples(db, query, [source_id])[0]
+    return version, state
 
 
 def hold_still(db: Database) -> None:
     """Keep new exclusions waiting until this transaction ends, so that an erasure sees its rows."""
-    hot.run(db, "LOCK TABLE exclusions IN SHARE MODE", None)
+    db.execute("LOCK TABLE exclusions IN SHARE MODE")
 
 
 def covered_items(db: Database, kind: str, target: str) -> list[int]:

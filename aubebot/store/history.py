@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from aubebot import limits
 from aubebot.store.database import Database
+from aubebot.store.pages import chains
 
 _REQUEST = """id, run_id, kind, url, started_at, finished_at, status, bytes, refusal, error,
     answer_headers->>'location' AS location, answer_headers->>'retry-after' AS retry_after"""
@@ -55,25 +55,13 @@ def items_with_fragment(db: Database, urls: Sequence[str], hosts: Sequence[str])
 
 def item_ids(db: Database, urls: Sequence[str]) -> list[int]:
     """The items that link to one of `urls`, or whose page is at the end of its redirects."""
-    pages = [page.url for page in page_chain(db, urls)]
+    pages = [page.url for page in chains(db, urls)]
     rows = db.execute(
         """SELECT id FROM items WHERE url = ANY(%s)
            UNION SELECT id FROM items WHERE page_url = ANY(%s) ORDER BY id""",
         [list(urls), [*urls, *pages]],
     )
     return [id for (id,) in rows]
-
-
-def page_chain(db: Database, urls: Sequence[str]) -> list[Any]:
-    return db.execute(
-        """WITH RECURSIVE chain AS (
-               SELECT pages.*, 0 AS step FROM pages WHERE url = ANY(%s)
-               UNION ALL
-               SELECT pages.*, step + 1 FROM chain JOIN pages ON pages.url = chain.leads_to
-               WHERE step < %s)
-           SELECT url, address, state, tries FROM chain ORDER BY step""",
-        [list(urls), limits.REDIRECTS],
-    ).fetchall()
 
 
 def page_requests(db: Database, urls: Sequence[str]) -> list[Any]:

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from operator import attrgetter
 from typing import Any
 
-from aubebot.reading import identity
-from aubebot.reading.feed import Feed, mark_of
+from aubebot.reading.feeds import identity
+from aubebot.reading.feeds.feed import Feed, mark_of
 from aubebot.store import pages
-from aubebot.store.database import Database, one
+from aubebot.store.database import Database, one, tuples
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -136,18 +136,21 @@ def _if_future(date: datetime | None, now: datetime) -> datetime | None:
     return date if date and date > now else None
 
 
-def last_id(db: Database) -> int:
-    return int(one(db, "SELECT coalesce(max(id), 0) FROM items"))
+def not_passed_on(db: Database, columns: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    """The items that no run has given to the pipelines yet. `columns` begins with id."""
+    query = f"SELECT {', '.join(columns)} FROM items WHERE id > %s ORDER BY id LIMIT 500"
+    last_id = one(db, "SELECT last_item_passed_on FROM installation")
+    # In batches, so that no transaction stays open while a slow pipeline works.
+    while rows := tuples(db, query, [last_id]):
+        yield from rows
+        last_id = rows[-1][0]
 
 
-def after(db: Database, item_id: int) -> Iterator[Any]:
-    with db.transaction(), db.cursor("new_items") as cursor:
-        yield from cursor.execute(
-            """SELECT id, source_id, url, title, summary, language, published_at, collected_at,
-                      text_status, body
-               FROM items WHERE id > %s ORDER BY id""",
-            [item_id],
-        )
+def mark_passed_on(db: Database) -> None:
+    db.execute(
+        """UPDATE installation SET last_item_passed_on = newest
+           FROM (SELECT max(id) AS newest FROM items) items WHERE newest > last_item_passed_on"""
+    )
 
 
 def newest(db: Database, count: int) -> list[Any]:

@@ -2,8 +2,7 @@
 
 from psycopg.types.json import Jsonb
 
-from aubebot.store import hot
-from aubebot.store.database import Database
+from aubebot.store.database import Database, one
 from aubebot.store.hosts import Host
 
 # set_config makes this commit wait for the disk: no record, no request.
@@ -64,9 +63,7 @@ def open_request(
 ) -> int:
     """Record a request that is about to leave. A page is marked as read in the same breath."""
     values = locals() | {"headers": Jsonb(headers)}
-    row = hot.run(db, _OPEN.format(also=_MARK_PAGE if page else ""), values)
-    assert row
-    return int(row[0])
+    return int(one(db, _OPEN.format(also=_MARK_PAGE if page else ""), values))
 
 
 def close_request(
@@ -86,7 +83,7 @@ def close_request(
     """Complete a record, with all that counts from the end of that request."""
     values = locals() | {"headers": Jsonb(headers)}
     values |= {"paused_until": host.paused_until, "pauses": host.pauses}
-    hot.run(db, _CLOSE.format(also=_ALSO_ENDS.get(kind, "")), values)
+    db.execute(_CLOSE.format(also=_ALSO_ENDS.get(kind, "")), values)
 
 
 def note_error(db: Database, request_id: int, error: str) -> None:

@@ -1,8 +1,10 @@
 """Article pages: which were asked for, where they led, and the one result that items share."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from aubebot import limits
+from aubebot.common import limits
+from aubebot.common.redirects import TOO_MANY
 from aubebot.store.database import Database, one
 
 TRIES = 3
@@ -72,21 +74,25 @@ def redirect(db: Database, url: str, target: str, address: str, hops: int, paren
     share(db, [url])
 
 
-def share(db: Database, urls: Iterable[str]) -> None:
-    """Bring the items that wait for `urls` up to date with what is known of those pages."""
-    known = db.execute(
+def chains(db: Database, urls: Iterable[str]) -> list[Any]:
+    """The known pages from each of `urls` (their `start`) along its redirects, nearest first."""
+    return db.execute(
         """WITH RECURSIVE chain AS (
-               SELECT url AS start, url, state, reason, leads_to, 0 AS step
-               FROM pages WHERE url = ANY(%s) AND state NOT IN ('waiting', 'asked')
+               SELECT url AS start, pages.*, 0 AS step FROM pages WHERE url = ANY(%s)
                UNION ALL
-               SELECT start, next.url, next.state, next.reason, next.leads_to, step + 1
-               FROM chain JOIN pages next ON next.url = chain.leads_to WHERE step < %s)
-           SELECT DISTINCT ON (start) * FROM chain ORDER BY start, step DESC""",
+               SELECT start, pages.*, step + 1
+               FROM chain JOIN pages ON pages.url = chain.leads_to WHERE step < %s)
+           SELECT * FROM chain ORDER BY step""",
         [list(urls), limits.REDIRECTS],
     ).fetchall()
-    for page in known:
+
+
+def share(db: Database, urls: Iterable[str]) -> None:
+    """Bring the items that wait for `urls` up to date with what is known of those pages."""
+    ends = {page.start: page for page in chains(db, urls)}
+    for page in ends.values():
         if page.state == "redirect":
-            _give(db, page.start, "failed", f"more than {limits.REDIRECTS} redirects, or a loop")
+            _give(db, page.start, "failed", f"{TOO_MANY}, or a loop")
             continue
         if page.url != page.start:
             db.execute("UPDATE items SET page_url = %s WHERE page_url = %s", [page.url, page.start])

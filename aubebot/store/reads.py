@@ -5,8 +5,7 @@ from typing import Any
 
 from psycopg.types.json import Jsonb
 
-from aubebot.store import hot
-from aubebot.store.database import Database, tuples
+from aubebot.store.database import Database, one, tuples
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +74,7 @@ _CONTENTS = """, name = coalesce(name, %(title)s), ttl_seconds = %(ttl_seconds)s
 
 
 def feed_memory(db: Database, source_id: int) -> bytes:
-    row = hot.run(db, "SELECT feed_memory FROM sources WHERE id = %s", [source_id])
-    return bytes(row[0]) if row else b""
+    return bytes(one(db, "SELECT feed_memory FROM sources WHERE id = %s", [source_id]) or b"")
 
 
 def succeeded(
@@ -97,8 +95,8 @@ def succeeded(
             failures = 0, misses = 0, max_age_seconds = coalesce(%(max_age)s, max_age_seconds),
             last_error = CASE WHEN state = 'closed' THEN last_error END
             {_EDITION if edition else ""} {_CONTENTS if contents else ""}
-        WHERE id = %(id)s AND removed_at IS NULL RETURNING id"""
-    return hot.run(db, query, values) is not None
+        WHERE id = %(id)s AND removed_at IS NULL"""
+    return db.execute(query, values).rowcount > 0
 
 
 def failed(

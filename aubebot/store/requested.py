@@ -2,22 +2,23 @@
 
 from typing import Any, NamedTuple
 
-from aubebot import addresses
-from aubebot.errors import AubeBotError
+from aubebot.common import addresses
+from aubebot.common.errors import AubeBotError
+from aubebot.common.url_keys import page_key
 from aubebot.policy import Policy
-from aubebot.reading.links import clean_link, page_key
+from aubebot.reading.links import clean_link
 from aubebot.store import exclusions, pages
 from aubebot.store.database import Database, one
 
 
-class Answer(NamedTuple):
+class Decision(NamedTuple):
     item_id: int
     granted: bool  # the text is there, or the next run will try
     message: str
 
 
-def request(db: Database, policy: Policy, url_or_id: str | int) -> list[Answer]:
-    """Put the page at the front of the backlog, if the promises allow it. One answer an item."""
+def request(db: Database, policy: Policy, url_or_id: str | int) -> list[Decision]:
+    """Put the page at the front of the backlog, if the promises allow it. One decision an item."""
     return [_request(db, policy, item) for item in _items(db, str(url_or_id).strip())]
 
 
@@ -41,11 +42,11 @@ def _items(db: Database, text: str) -> list[Any]:
     return found
 
 
-def _request(db: Database, policy: Policy, item: Any) -> Answer:
+def _request(db: Database, policy: Policy, item: Any) -> Decision:
     if item.text_status in ("feed", "page"):
-        return Answer(item.id, True, "its text is already stored")
+        return Decision(item.id, True, "its text is already stored")
     if obstacle := _obstacle(db, policy, item):
-        return Answer(item.id, False, obstacle)
+        return Decision(item.id, False, obstacle)
     with db.transaction():
         db.execute(
             """UPDATE items SET text_status = 'pending', text_reason = NULL, requested_at = now()
@@ -55,8 +56,8 @@ def _request(db: Database, policy: Policy, item: Any) -> Answer:
         pages.share(db, [item.page_url])
     status = one(db, "SELECT text_status FROM items WHERE id = %s", [item.id])
     if status == "pending":
-        return Answer(item.id, True, "its page is first in line for the next run")
-    return Answer(item.id, status == "page", f"its page was asked for before: now {status}")
+        return Decision(item.id, True, "its page is first in line for the next run")
+    return Decision(item.id, status == "page", f"its page was asked for before: now {status}")
 
 
 def _obstacle(db: Database, policy: Policy, item: Any) -> str | None:

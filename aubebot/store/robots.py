@@ -3,9 +3,8 @@
 import hashlib
 from typing import NamedTuple
 
-from aubebot import limits
-from aubebot.store import hot
-from aubebot.store.database import Database, one
+from aubebot.common import redirects
+from aubebot.store.database import Database, one, tuples
 
 
 class StoredFile(NamedTuple):
@@ -18,22 +17,20 @@ class StoredFile(NamedTuple):
 
 
 def load(db: Database, url: str) -> StoredFile | None:
-    row = hot.run(
+    rows = tuples(
         db,
         """SELECT date_part('epoch', fetched_at), text_id, body, leads_to, etag, last_modified
            FROM robots_files LEFT JOIN robots_texts ON id = text_id WHERE url = %s""",
         [url],
     )
-    return StoredFile(*row) if row else None
+    return StoredFile(*rows[0]) if rows else None
 
 
 def load_for(db: Database, origin: str) -> tuple[str, StoredFile | None]:
     """An origin's robots.txt at the end of its stored redirects, with its address."""
-    file = load(db, url := f"{origin}/robots.txt")
-    for _ in range(limits.REDIRECTS):
-        if file and file.leads_to:
-            file = load(db, url := file.leads_to)
-    return url, file
+    chain: redirects.Chain[StoredFile | None]
+    chain = redirects.follow(f"{origin}/robots.txt", lambda url, _: load(db, url))
+    return chain[-1]
 
 
 def text_id(db: Database, body: bytes) -> int:
@@ -45,8 +42,7 @@ def text_id(db: Database, body: bytes) -> int:
 
 
 def save(db: Database, url: str, file: StoredFile) -> None:
-    hot.run(
-        db,
+    db.execute(
         """INSERT INTO robots_files (url, fetched_at, text_id, leads_to, etag, last_modified)
            VALUES (%s, to_timestamp(%s), %s, %s, %s, %s)
            ON CONFLICT (url) DO UPDATE SET fetched_at = excluded.fetched_at,

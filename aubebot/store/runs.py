@@ -6,22 +6,22 @@ from typing import Any, NamedTuple
 import psycopg
 from psycopg.types.json import Jsonb
 
-from aubebot.config import Network
-from aubebot.errors import AubeBotError, LineBusy
+from aubebot.common.config import Network
+from aubebot.common.errors import AubeBotError, LineBusy
 from aubebot.policy import Policy
 from aubebot.store.database import Database, one, tuples
 
 _LINE = 0x41756265  # an advisory lock, held by the connection that writes the ledger
 
 
-class Pulse(NamedTuple):
+class RecentRuns(NamedTuple):
     """How the collector has run lately. The defaults stand until it has."""
 
     cycle_seconds: float = 900  # from the start of one run to the start of the next
     request_seconds: float = 0.3
 
 
-def pulse(db: Database) -> Pulse:
+def recent(db: Database) -> RecentRuns:
     cycle, request = tuples(
         db,
         """WITH recent AS (SELECT * FROM runs WHERE spider = 'feeds' ORDER BY id DESC LIMIT 9)
@@ -32,7 +32,7 @@ def pulse(db: Database) -> Pulse:
                         date_part('epoch', started_at - lag(started_at) OVER (ORDER BY id)) AS cycle
                  FROM recent) cycles""",
     )[0]
-    return Pulse(cycle or Pulse().cycle_seconds, request or Pulse().request_seconds)
+    return RecentRuns(cycle or RecentRuns().cycle_seconds, request or RecentRuns().request_seconds)
 
 
 def database_time(db: Database) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 
 import psycopg
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 
 _MIGRATING = 0x41756265_01  # an advisory lock: two first uses must not migrate at once
 

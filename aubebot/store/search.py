@@ -8,7 +8,7 @@ from typing import Any
 
 import psycopg
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 from aubebot.store.database import Database, explain, one
 
 # Around each matching word of `excerpt` and `marked_title`.

@@ -22,7 +22,7 @@ class Site(NamedTuple):
     seen_request_id: int
 
 
-class Answer(NamedTuple):
+class SiteAnswer(NamedTuple):
     """What is kept of one address. `request_id` is 0 when it was not asked for."""
 
     request_id: int
@@ -64,7 +64,7 @@ def replace(db: Database, ranks: Mapping[str, int]) -> tuple[int, int]:
     return len(ranks) - stayed, left
 
 
-def save_home(db: Database, url: str, began: float, final_url: str, home: Answer) -> None:
+def save_home(db: Database, url: str, began: float, final_url: str, home: SiteAnswer) -> None:
     """A site that gave no page keeps its name, and one whose answer was lost keeps everything."""
     db.execute(
         "UPDATE sites SET checked_at = to_timestamp(%s), under_way = true WHERE url = %s",
@@ -90,7 +90,7 @@ def end_check(db: Database, url: str, seen_request_id: int) -> None:
     )
 
 
-def answer(db: Database, url: str) -> Answer | None:
+def answer(db: Database, url: str) -> SiteAnswer | None:
     rows = tuples(
         db,
         """SELECT request_id, date_part('epoch', asked_at), outcome, reason, leads_to, name,
@@ -98,11 +98,11 @@ def answer(db: Database, url: str) -> Answer | None:
            FROM site_answers WHERE url = %s""",
         [url],
     )
-    return Answer(*rows[0]) if rows else None
+    return SiteAnswer(*rows[0]) if rows else None
 
 
-def save_answer(db: Database, url: str, new: Answer) -> None:
-    updates = ", ".join(f"{column} = excluded.{column}" for column in Answer._fields)
+def save_answer(db: Database, url: str, new: SiteAnswer) -> None:
+    updates = ", ".join(f"{column} = excluded.{column}" for column in SiteAnswer._fields)
     db.execute(
         f"""INSERT INTO site_answers VALUES (%s, %s, to_timestamp(%s), %s, %s, %s, %s, %s, %s)
             ON CONFLICT (url) DO UPDATE SET {updates}

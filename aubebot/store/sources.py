@@ -10,7 +10,10 @@ from typing import Any, Literal, NamedTuple
 
 from psycopg.types.json import Jsonb
 
-from aubebot.addresses import typed
+from aubebot.common.addresses import typed
+from aubebot.common.errors import AubeBotError
+from aubebot.common.folding import fold
+from aubebot.common.url_keys import source_key
 from aubebot.store import closures
 from aubebot.store.database import Database, one
 
@@ -27,11 +30,17 @@ def add_all(db: Database, feeds: Iterable[Feed], rename: bool = False) -> list[A
     """One result a distinct feed. A known one gains the tags, and stays paused or closed."""
     distinct: dict[str, Feed] = {}
     for url, name, tags in feeds:
-        first_url, first_name, more = distinct.get(_key(url), (url, None, ()))
-        distinct[_key(url)] = first_url, first_name or name, list(dict.fromkeys((*more, *tags)))
+        first_url, first_name, more = distinct.get(source_key(url), (url, None, ()))
+        distinct[source_key(url)] = (
+            first_url,
+            first_name or name,
+            list(dict.fromkeys((*more, *tags))),
+        )
     with db.transaction():
         rows = _with_address(db, distinct)
-        known = {_key(row.added_url): row for row in rows} | {_key(row.url): row for row in rows}
+        known = {source_key(row.added_url): row for row in rows} | {
+            source_key(row.url): row for row in rows
+        }
         db.execute(
             """INSERT INTO sources (url, added_url, name, tags)
                SELECT feed ->> 0, feed ->> 0, feed ->> 1,
@@ -48,7 +57,7 @@ def add_all(db: Database, feeds: Iterable[Feed], rename: bool = False) -> list[A
             tags = list(dict.fromkeys((*row.tags, *tags)))
             if row.removed_at:
                 # Coming back is the one time to change the scheme, if no other row has it.
-                url = url if key == _key(row.url) and not _is_taken(db, url) else row.url
+                url = url if key == source_key(row.url) and not _is_taken(db, url) else row.url
                 results.append(Addition(url, "added", "closed" if row.closed_at else "active"))
             elif (name, tags) != (row.name, row.tags):
                 results.append(Addition(row.url, "updated", row.state))
@@ -79,11 +88,38 @@ def find(db: Database, text: str) -> list[Any]:
     else:
         with suppress(ValueError):
             url = typed(text)
-            rows = _with_address(db, [_key(url)])
+            rows = _with_address(db, [source_key(url)])
             rows = [row for row in rows if row.url == url] or rows
     by_name = "SELECT * FROM sources WHERE lower(name) = lower(%s)"
     rows = rows or db.execute(by_name, [text]).fetchall()
     return sorted(rows, key=lambda row: (bool(row.removed_at), row.id))
+
+
+def one_named(db: Database, text: str, removed_too: bool = False) -> Any:
+    """The one source that a person means by an id, an address or a name."""
+    found = find(db, text)
+    found = [row for row in found if not row.removed_at] or (found if removed_too else [])
+    if not found:
+        raise AubeBotError(f"No source is {text[:200]!r}. See: aubebot sources list")
+    if len(found) > 1:
+        ids = ", ".join(str(row.id) for row in found)
+        raise AubeBotError(f"{text!r} could be any of the sources {ids}. Give the id.")
+    return found[0]
+
+
+def selected(db: Database, source: str | None, tag: str | None) -> set[int] | None:
+    """The ids of the active sources that fit both, or None when neither is given."""
+    if source is None and tag is None:
+        return None
+    rows = listing(db) if source is None else [one_named(db, source)]
+    if tag is not None:
+        rows = [row for row in rows if fold(tag.strip()) in map(fold, row.tags)]
+    if not rows:
+        subject = "No source has" if source is None else f"The source {source!r} does not have"
+        raise AubeBotError(f"{subject} the tag {tag!r}. See: aubebot sources list")
+    if not (active := {row.id for row in rows if row.state == "active"}):
+        raise AubeBotError("What was chosen is paused or closed. See: aubebot sources resume")
+    return active
 
 
 def pause(db: Database, source_id: int) -> None:
@@ -124,10 +160,6 @@ def remove(db: Database, source_id: int, delete_items: bool) -> int:
             [source_id],
         )
         return db.execute("DELETE FROM items WHERE source_id = %s", [source_id]).rowcount
-
-
-def _key(url: str) -> str:
-    return url.partition("://")[2]
 
 
 def _with_address(db: Database, keys: Iterable[str]) -> list[Any]:

@@ -1,6 +1,6 @@
 import pytest
 
-from aubebot.audit.promises import PROMISES
+from aubebot.reports.audit.promises import PROMISES
 from tests.support.content import article, publish
 from tests.support.web import redirect
 

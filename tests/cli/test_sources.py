@@ -3,7 +3,7 @@ import sys
 
 from lxml import etree
 
-from aubebot.addresses import bare
+from aubebot.common.url_keys import article_key
 from aubebot.store import sources
 from tests.support.content import pages_asked, publish
 from tests.support.robot import ROOT
@@ -40,7 +40,7 @@ def test_only_resume_reopens(robot):
     robot.sql(
         """INSERT INTO closures (source_id, request_id, urls, reason, closed_at)
            VALUES (2, 1, %s, 'HTTP 403', now())""",
-        [bare(B)],
+        [article_key(B)],
     )
     robot.cli("sources", "pause", A, "nothing", code=1)
     assert robot.source().state == "active"

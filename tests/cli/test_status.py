@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from aubebot import health
+from aubebot.reports import health
 from tests.support.content import LONG_TEXT, entry, feed, publish
 from tests.support.web import Reply, redirect, wait_until
 

@@ -1,4 +1,4 @@
-from aubebot import why
+from aubebot.reports import why
 from tests.support.content import LONG_TEXT, PAID, article, entry, feed, publish
 from tests.support.web import Reply, redirect
 

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 from aubebot.evidence.job import Job
 from aubebot.evidence.report import wording
 from tests.evidence.package import Package

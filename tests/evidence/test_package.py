@@ -18,7 +18,7 @@ import pytest
 import trustme
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 from aubebot.evidence import layout
 from aubebot.evidence.verification import verify
 from tests.evidence.package import Package, timestamp_authority, write_zip

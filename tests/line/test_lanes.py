@@ -1,5 +1,5 @@
-from aubebot.addresses import host_of
-from aubebot.line.errand import Errand
+from aubebot.common.addresses import host_of
+from aubebot.line.fetch import Fetch, Kind, Timing
 from aubebot.line.lanes import Lanes
 
 GAP, SERVICE = 1.5, 0.1
@@ -10,7 +10,7 @@ def test_the_host_with_most_work_never_leaves_the_line_idle():
     free_at, now, order = {}, 0.0, []
     lanes = Lanes(lambda request: free_at.get(host_of(request.url), 0), lambda host: GAP)
     for rank, host in enumerate([f"h{n}.test" for n in range(600)] + ["big.test"] * 30):
-        request = Errand(kind="feed", rank=rank).request(f"http://{host}/{rank}")
+        request = Fetch(kind=Kind.FEED, timing=Timing(rank)).request(f"http://{host}/{rank}")
         lanes.expect(request)
         lanes.push(request)
     while lanes.expected:

@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime
 
-from aubebot.newsroom.stories import Story
-from aubebot.newsroom.voices import Item, mark_copies
+from aubebot.newsroom.stories.listing import Story
+from aubebot.newsroom.stories.publishers import Item, mark_copies
 from aubebot.store.database import one
 from tests.support.collected import item, source
 

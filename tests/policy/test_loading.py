@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 from aubebot.policy import Policy, load_policy
 from aubebot.policy.loading import SHIPPED
 

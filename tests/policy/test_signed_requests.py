@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from aubebot.bot_auth import Signer
+from aubebot.line.bot_auth import Signer
 from tests.support.content import publish
 from tests.support.robot import BIN
 

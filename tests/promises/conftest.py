@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from aubebot.audit import audit
+from aubebot.reports.audit import audit
 from tests.support.robot import Robot
 from tests.support.web import Site
 

@@ -3,7 +3,7 @@
 import math
 from datetime import UTC, datetime
 
-from aubebot.reading.feed import read_feed
+from aubebot.reading.feeds.feed import read_feed
 
 URL = "https://gazette.test/news/feed.xml"
 NOW = datetime(2027, 1, 1, tzinfo=UTC).timestamp()

@@ -1,6 +1,7 @@
 import pytest
 
-from aubebot.reading.links import clean_link, page_key
+from aubebot.common.url_keys import page_key
+from aubebot.reading.links import clean_link
 
 BASE = "https://gazette.test/news/feed.xml"
 

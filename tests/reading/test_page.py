@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aubebot.reading.article import read_article
-from aubebot.reading.challenge import challenge_signal
+from aubebot.reading.articles.article import read_article
 from aubebot.reading.page import MAX_DEPTH, MAX_ELEMENTS, UnreadablePage, parse_page
-from aubebot.reading.paywall import paywall_signal
+from aubebot.reading.walls.challenge import challenge_signal
+from aubebot.reading.walls.paywall import paywall_signal
 from tests.support.content import PAID, PARAGRAPHS, article
 
 

@@ -2,7 +2,7 @@ import re
 import signal
 import subprocess
 
-from aubebot.store.cluster import Cluster
+from aubebot.store.admin.cluster import Cluster
 from tests.support.content import article, pages_asked, publish
 from tests.support.robot import BIN, ROOT
 from tests.support.web import Reply

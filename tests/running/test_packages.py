@@ -89,10 +89,13 @@ def test_an_egg_deployed_to_scrapyd_collects(robot, site, checkout, python, tmp_
             shutil.rmtree(checkout)
             spiders = ask("listspiders.json?project=aubebot")["spiders"]
             assert {"feeds"} <= set(spiders) <= {"feeds", "sites", "capture"}
-            assert ask("schedule.json", b"project=aubebot&spider=feeds")["status"] == "ok"
+            added = '{"scrapy.downloadermiddlewares.stats.DownloaderStats": 850}'
+            job = f"project=aubebot&spider=feeds&source=1&setting=DOWNLOADER_MIDDLEWARES={added}"
+            assert ask("schedule.json", f"{job}&setting=STATS_DUMP=1".encode())["status"] == "ok"
             wait_until(lambda: ask("daemonstatus.json")["finished"], 120)
         finally:
             scrapyd.terminate()
     (log,) = tmp_path.glob("logs/aubebot/feeds/*.log")
     assert "Items: 2 new" in log.read_text()
+    assert "'downloader/response_status_count/200': 2" in log.read_text()
     assert_collected(robot, site)

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aubebot.errors import AubeBotError
-from aubebot.reading.home import site_icon, site_name
-from aubebot.reading.icon import icon_type
+from aubebot.common.errors import AubeBotError
+from aubebot.reading.lists.ranked_list import read_ranked_list
 from aubebot.reading.page import parse_page
-from aubebot.reading.ranked_list import read_ranked_list
+from aubebot.sites.home import site_icon, site_name
+from aubebot.sites.icon import icon_type
 from tests.sites.publishing import PNG, home, png
 
 URL = "https://www.pristav.example/cs/"

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aubebot.reading.feed import NotAFeed
+from aubebot.reading.feeds.feed import NotAFeed
 from aubebot.store import items
+from tests.reading.feeds.test_feed import ENTRIES
 from tests.reading.samples import URL, read, rss
-from tests.reading.test_feed import ENTRIES
 from tests.support.content import LONG_TEXT
 
 CRANE, BUS, HEAT = "The crane lifts at last", "Night buses go electric", "Heat cameras on loan"

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 from aubebot.store.search import Filters, find
 from tests.support.collected import item, source
 

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-from aubebot.newsroom.grouping import group_new
+from aubebot.newsroom.stories.grouping import group_new
 from tests.support.collected import item, source
 from tests.support.robot import BIN
 

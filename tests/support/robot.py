@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from aubebot.config import Config
+from aubebot.common.config import Config
 from aubebot.policy import load_policy
 from aubebot.store import sources
 from aubebot.store.database import connect

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import psycopg
 
-from aubebot.config import Config
-from aubebot.store.cluster import Cluster
+from aubebot.common.config import Config
+from aubebot.store.admin.cluster import Cluster
 from aubebot.store.database import connect
 
 

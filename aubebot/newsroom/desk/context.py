@@ -8,8 +8,8 @@ from typing import Any
 from flask import Flask, abort, current_app, flash, g, request
 from werkzeug.routing import IntegerConverter
 
-from aubebot.config import Config
-from aubebot.errors import AubeBotError
+from aubebot.common.config import Config
+from aubebot.common.errors import AubeBotError
 from aubebot.newsroom.desk.grouper import Grouper
 from aubebot.newsroom.desk.recent import Recent
 from aubebot.policy import Policy, load_policy

@@ -7,10 +7,10 @@ from typing import Any
 from flask import Flask, request, url_for
 from markupsafe import Markup, escape
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
+from aubebot.common.words import counted
 from aubebot.newsroom.desk import context
 from aubebot.store.search import MARKS
-from aubebot.words import counted
 
 # text_status: its tone, its label, and what it means for an editor.
 STATUSES = {

@@ -59,9 +59,9 @@ def _work() -> None:
     os.nice(10)
     import psycopg
 
-    from aubebot.config import Config
-    from aubebot.errors import AubeBotError
-    from aubebot.newsroom.grouping import group_new
+    from aubebot.common.config import Config
+    from aubebot.common.errors import AubeBotError
+    from aubebot.newsroom.stories.grouping import group_new
     from aubebot.store.database import connect, explain
 
     answers, sys.stdout = sys.stdout, sys.stderr

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from aubebot.config import Config
+from aubebot.common.config import Config
 from aubebot.store.database import Database, connect
 
 _QUICK_SECONDS = 0.12

@@ -12,41 +12,41 @@ from flask import Flask, render_template, request
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
-from aubebot.config import Config
-from aubebot.errors import AubeBotError
+from aubebot.common.config import Config
+from aubebot.common.errors import AubeBotError
 from aubebot.newsroom.desk import context, display
-from aubebot.newsroom.desk.door import Door
+from aubebot.newsroom.desk.auth import Auth
 from aubebot.newsroom.desk.grouper import Grouper
 from aubebot.newsroom.desk.pages import audit, drafts, items, search, sources, stories
 from aubebot.newsroom.desk.recent import Recent
-from aubebot.newsroom.stories import NoSuchStory
+from aubebot.newsroom.stories.listing import NoSuchStory
 from aubebot.store.database import explain
 
 _FORM_BYTES = 4 * 1024 * 1024
 
 
-def serve(config: Config, door: Door, port: int, announce: Callable[[str], None]) -> None:
+def serve(config: Config, auth: Auth, port: int, announce: Callable[[str], None]) -> None:
     """Until Ctrl-C or SIGTERM."""
-    family = socket.AF_INET6 if ":" in door.host else socket.AF_INET
+    family = socket.AF_INET6 if ":" in auth.host else socket.AF_INET
     try:
-        listener = socket.create_server((door.host, port), family=family)
+        listener = socket.create_server((auth.host, port), family=family)
     except OSError as error:
         raise AubeBotError(
-            f"Cannot listen on {door.host}, port {port}: {error.strerror}. See --host and --port."
+            f"Cannot listen on {auth.host}, port {port}: {error.strerror}. See --host and --port."
         ) from None
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with listener, Grouper() as grouper:
-        app = create(context.Desk(config, grouper, Recent(config)), door)
+        app = create(context.Desk(config, grouper, Recent(config)), auth)
         server = create_server(
             app, sockets=[listener], threads=8, ident="", max_request_body_size=_FORM_BYTES
         )
-        shown = f"[{door.host}]" if ":" in door.host else door.host
+        shown = f"[{auth.host}]" if ":" in auth.host else auth.host
         announce(f"http://{shown}:{listener.getsockname()[1]}/")
         server.run()
 
 
-def create(desk: context.Desk, door: Door) -> Flask:
+def create(desk: context.Desk, auth: Auth) -> Flask:
     app = Flask(__package__)
     app.config.update(
         SECRET_KEY=secrets.token_bytes(),  # it signs passing notices and nothing else
@@ -55,7 +55,7 @@ def create(desk: context.Desk, door: Door) -> Flask:
         MAX_FORM_MEMORY_SIZE=_FORM_BYTES,
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    door.guard(app)
+    auth.guard(app)
     context.provide(app, desk)
     display.provide(app)
     for part in (stories, drafts, items, search, sources, audit):

@@ -1,8 +1,8 @@
 import pytest
 
-from aubebot.config import Config
+from aubebot.common.config import Config
+from aubebot.newsroom.desk.auth import Auth
 from aubebot.newsroom.desk.context import Desk
-from aubebot.newsroom.desk.door import Door
 from aubebot.newsroom.desk.grouper import Grouper
 from aubebot.newsroom.desk.recent import Recent
 from aubebot.newsroom.desk.server import create
@@ -17,7 +17,7 @@ def client_of(robot):
 
     def make(host="127.0.0.1", names=(), password=None):
         desk = Desk(config, Grouper(), Recent(config, first_seconds=60))
-        return create(desk, Door(host, names, password)).test_client()
+        return create(desk, Auth(host, names, password)).test_client()
 
     return make
 

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from aubebot.config import Config
+from aubebot.common.config import Config
 from aubebot.newsroom.desk.recent import Recent
 
 

@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 
 from flask import Blueprint, abort, render_template, request
 
-from aubebot.audit import audit
-from aubebot.audit.span import site_names
 from aubebot.newsroom.desk.context import desk
+from aubebot.reports.audit import audit
+from aubebot.reports.audit.span import site_names
 
 pages = Blueprint("audit", __name__)
 SPANS = {1: "24 hours", 7: "7 days", 30: "30 days"}

@@ -5,11 +5,12 @@ from uuid import UUID, uuid4
 from flask import Blueprint, Response, abort, flash, render_template, request
 from flask.typing import ResponseReturnValue
 
-from aubebot.errors import AubeBotError
-from aubebot.newsroom import drafts, stories
+from aubebot.common.errors import AubeBotError
 from aubebot.newsroom.desk.context import Page, db, telling_why_not
 from aubebot.newsroom.desk.pages.stories import to_story
-from aubebot.newsroom.llm import Endpoint
+from aubebot.newsroom.drafts import outline
+from aubebot.newsroom.drafts.llm import Endpoint
+from aubebot.newsroom.stories import listing
 from aubebot.store import drafts as store
 
 pages = Blueprint("drafts", __name__)
@@ -61,18 +62,18 @@ def _save(story_id: int, text: str) -> int:
 
 def _with_present_sources(story_id: int, text: str) -> str:
     """The source block, from its heading to the next, as the story now stands."""
-    block = drafts.build(stories.load(db(), story_id)).source_block
+    block = outline.build(listing.load(db(), story_id)).source_block
     before, _, old = f"\n{text}\n".partition("\n" + block.splitlines(keepends=True)[0])
     _, heading, after = old.partition("\n#")
     return f"{before.strip()}\n\n{block}{heading}{after.rstrip()}"
 
 
 def _by_the_model(story_id: int) -> str:
-    from aubebot.newsroom.writing import write
+    from aubebot.newsroom.drafts.writing import write
 
     if not (endpoint := Endpoint.configured()):
         raise AubeBotError("No model is configured.")
-    draft = drafts.build(stories.load(db(), story_id))
+    draft = outline.build(listing.load(db(), story_id))
     written = write(db(), draft, endpoint)
     if not written.passed:
         raise AubeBotError(f"The model's text failed the check {written.tries} times. Yours stays.")

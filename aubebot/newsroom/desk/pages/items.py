@@ -3,10 +3,10 @@
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from aubebot import why
 from aubebot.newsroom.desk.context import db, ids, policy, telling_why_not
 from aubebot.newsroom.desk.display import is_web
 from aubebot.newsroom.desk.pages.stories import to_story
+from aubebot.reports import why
 from aubebot.store import activity, requested
 
 pages = Blueprint("items", __name__)

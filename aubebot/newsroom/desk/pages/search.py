@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 
-from aubebot.errors import AubeBotError
+from aubebot.common.errors import AubeBotError
 from aubebot.newsroom import filters
 from aubebot.newsroom.desk.context import Page, db
 from aubebot.store import activity, search

@@ -6,12 +6,12 @@ from typing import Any
 
 from flask import Blueprint, abort, render_template, request
 
-from aubebot import health, why
 from aubebot.newsroom.desk import charts
 from aubebot.newsroom.desk.context import Page, db, desk, policy
 from aubebot.newsroom.desk.display import is_web
 from aubebot.newsroom.desk.recent import Result
 from aubebot.policy import Policy
+from aubebot.reports import health, why
 from aubebot.store import activity, search
 from aubebot.store.database import Database
 

@@ -8,11 +8,12 @@ from uuid import uuid4
 from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from aubebot.errors import AubeBotError
-from aubebot.newsroom import checking, drafts, stories
+from aubebot.common.errors import AubeBotError
 from aubebot.newsroom.desk.context import Page, db, desk, ids, policy, telling_why_not
 from aubebot.newsroom.desk.display import here
-from aubebot.newsroom.llm import Endpoint
+from aubebot.newsroom.drafts import checking, outline
+from aubebot.newsroom.drafts.llm import Endpoint
+from aubebot.newsroom.stories import listing
 from aubebot.store import activity
 from aubebot.store import drafts as saved_drafts
 
@@ -30,7 +31,7 @@ def index() -> str:
         desk().grouper.catch_up(2 if waiting < _FEW_ITEMS else 0)
         waiting = activity.ungrouped(db(), _FEW_ITEMS)
     page = Page(30)
-    listed = page.take(stories.ranked(db(), hours, page.wanted, page.skip))
+    listed = page.take(listing.ranked(db(), hours, page.wanted, page.skip))
     return render_template(
         "stories.html",
         stories=listed,
@@ -46,10 +47,10 @@ def index() -> str:
 
 @pages.get("/stories/<id:story_id>")
 def show(story_id: int) -> ResponseReturnValue:
-    story = stories.load(db(), story_id)
+    story = listing.load(db(), story_id)
     if story.id != story_id:
         return redirect(here(story_id=story.id))
-    draft = drafts.build(story)
+    draft = outline.build(story)
     versions = saved_drafts.versions(db(), story.id)
     # After a merge the story's own draft comes first, and the other is among the versions.
     own = [version.id for version in versions if version.story_id == story.id]
@@ -81,7 +82,7 @@ def show(story_id: int) -> ResponseReturnValue:
 
 @pages.get("/stories/<id:story_id>/figure.svg")
 def figure(story_id: int) -> Response:
-    svg = drafts.build(stories.load(db(), story_id)).svg
+    svg = outline.build(listing.load(db(), story_id)).svg
     return Response(svg or abort(404, "No source gives a figure."), mimetype="image/svg+xml")
 
 
@@ -93,7 +94,7 @@ def merge() -> ResponseReturnValue:
         flash("Choose at least two stories to merge.", "bad")
         return to_story(chosen[0]) if chosen else redirect(url_for(".index"), 303)
     with telling_why_not():
-        stories.merge(db(), chosen[0], chosen[1:])
+        listing.merge(db(), chosen[0], chosen[1:])
         flash("Merged.", "good")
     return to_story(chosen[0])
 
@@ -101,7 +102,7 @@ def merge() -> ResponseReturnValue:
 @pages.post("/stories/<id:story_id>/split")
 def split(story_id: int) -> ResponseReturnValue:
     with telling_why_not():
-        new = stories.split(db(), story_id, ids("item"))
+        new = listing.split(db(), story_id, ids("item"))
         flash(f"Split off as story {new}.", f"story-{new}")
     return to_story(story_id)
 
@@ -111,7 +112,7 @@ def move(story_id: int) -> ResponseReturnValue:
     with telling_why_not():
         if not (request.form.get("story") and ids("item")):
             raise AubeBotError("Tick the items to move, and give the number of their new story.")
-        target = stories.move(db(), ids("item"), ids("story")[0])
+        target = listing.move(db(), ids("item"), ids("story")[0])
         flash(f"Moved to story {target}.", f"story-{target}")
     return to_story(story_id)
 

@@ -1,0 +1,1 @@
+"""The feeds spider's decisions: when a source is due, whose page is next, and what is kept."""

@@ -1,0 +1,55 @@
+"""What the policy lets the robot keep of an entry, and whether its page is to be opened."""
+
+import re
+
+from aubebot.collector.results import FeedRead
+from aubebot.common.url_keys import page_key
+from aubebot.policy import Policy
+from aubebot.reading.feeds.feed import Entry
+from aubebot.reading.text import one_line, shortened
+from aubebot.store.items import Row
+
+_IMAGE = re.compile(r"(?i)[^?]*\.(avif|bmp|gif|ico|jpe?g|png|svg|tiff?|webp)(\?|$)")
+
+
+def row_for(entry: Entry, read: FeedRead, policy: Policy) -> Row:
+    chars = len(one_line(entry.text))
+    page = page_key(entry.url) if entry.url else None
+    body = reason = None
+    if policy.read_pages == "short-summary" and chars >= policy.short_summary_chars:
+        reason = read.fetch.reserves(page) if read.fetch.reserves else None
+        status, body = ("reserved", None) if reason else ("feed", entry.text)
+        page = None
+    else:
+        if reason := _why_no_page(page, read.url):
+            page = None
+        status = (
+            "unrequested" if policy.read_pages == "on-request" else "pending" if page else "failed"
+        )
+    return Row(
+        guid=entry.guid,
+        url=entry.url,
+        title=entry.title,
+        summary=shortened(entry.summary or entry.text),
+        body=body,
+        language=entry.language,
+        published_at=entry.published_at,
+        feed_chars=chars,
+        text_status=status,
+        text_reason=reason,
+        page_url=page,
+    )
+
+
+def is_image(url: str) -> bool:
+    return bool(_IMAGE.match(url))
+
+
+def _why_no_page(page: str | None, feed_url: str) -> str | None:
+    if page is None:
+        return "the entry has no usable web address"
+    if page == page_key(feed_url):
+        return "the entry links to the feed itself"
+    if is_image(page):
+        return "the link leads to an image, and the robot fetches none"
+    return None

@@ -1,0 +1,51 @@
+"""What the feeds spider hands to the `Store` pipeline: one value for each way that a fetch can end.
+
+None has a repr, so that no log can show a publisher's text.
+"""
+
+from dataclasses import dataclass
+
+from aubebot.line.fetch import FeedFetch, Fetch, PageFetch, Stop
+from aubebot.reading.articles.article import Article
+from aubebot.reading.feeds.feed import Feed
+from aubebot.store.reads import Edition, Source
+
+
+@dataclass(repr=False)
+class FeedRead:
+    source: Source
+    fetch: FeedFetch
+    url: str  # the address that answered
+    moved_to: str | None
+    max_age: float | None
+    edition: Edition | None = None  # None after a 304
+    feed: Feed | None = None  # None when it is unchanged
+
+
+@dataclass(repr=False)
+class FeedStopped:
+    source: Source
+    fetch: Fetch
+    stop: Stop
+
+
+@dataclass(repr=False)
+class PageRead:
+    fetch: PageFetch
+    article: Article
+
+
+@dataclass(repr=False)
+class PageMoved:
+    fetch: PageFetch
+    address: str
+    hop: PageFetch
+
+
+@dataclass(repr=False)
+class PageStopped:
+    fetch: PageFetch
+    stop: Stop
+
+
+Result = FeedRead | FeedStopped | PageRead | PageMoved | PageStopped

@@ -1,0 +1,7 @@
+"""`scrapy fetch`, refused in one line."""
+
+from aubebot.commands import _refused
+
+
+class Command(_refused.Refused):
+    pass

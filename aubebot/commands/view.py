@@ -1,0 +1,7 @@
+"""`scrapy view`, refused in one line."""
+
+from aubebot.commands import _refused
+
+
+class Command(_refused.Refused):
+    pass

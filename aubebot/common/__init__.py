@@ -1,0 +1,1 @@
+"""What every layer uses: addresses, words, times, errors, limits and the environment."""

@@ -1,0 +1,124 @@
+"""One run: it takes the line, holds the parts that all components share, and ends."""
+
+import asyncio
+import logging
+import os
+import socket
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, Self
+
+import psycopg
+from scrapy import signals
+from scrapy.crawler import Crawler
+from twisted.python.failure import Failure
+
+from aubebot.common.config import Config
+from aubebot.common.errors import AubeBotError
+from aubebot.line import overrides
+from aubebot.line.clock import Clock
+from aubebot.line.exclusions import LiveExclusions
+from aubebot.line.guard import Guard
+from aubebot.line.lock_watch import LockWatch
+from aubebot.line.pace import Pace
+from aubebot.line.spider import PoliteSpider
+from aubebot.line.stats import Stats
+from aubebot.line.wire import Wire
+from aubebot.policy import load_policy
+from aubebot.store import database, pruning, recovery, runs
+
+logger = logging.getLogger(__name__)
+
+
+class Run:
+    @classmethod
+    def of(cls, crawler: Crawler, /, **arguments: str) -> Self:
+        """The crawler's run. The first call, given the spider's arguments, takes the line."""
+        if "aubebot_run" not in vars(crawler):
+            vars(crawler)["aubebot_run"] = cls(crawler, arguments)
+        run: Self = vars(crawler)["aubebot_run"]
+        return run
+
+    def __init__(self, crawler: Crawler, arguments: Mapping[str, str]) -> None:
+        spider = crawler.spidercls
+        if not issubclass(spider, PoliteSpider):
+            raise AubeBotError("Only the project's own spiders may use the line.")
+        self._crawler = crawler
+        self.config = Config.read(crawler.settings)
+        self.policy = load_policy(self.config.policy)
+        if spider.name not in self.policy.spiders:
+            raise AubeBotError(
+                f"The policy of {self.policy.token} does not allow the spider {spider.name}: "
+                f"it lists {', '.join(self.policy.spiders) or 'none'}."
+            )
+        overrides.check(crawler.settings, spider, self.policy)
+        who = f"aubebot {spider.name}, process {os.getpid()} on {socket.gethostname()}"
+        self.db = database.connect(self.config, who)
+        self._take_line(spider, arguments)
+        self.stats = Stats(crawler)
+        self.wire = Wire(self.clock, self.stats)
+        self.guard = Guard(self.config.trusted_networks)
+        self.pace = Pace(self.db, self.policy)
+        self.exclusions = LiveExclusions(self.db)
+        self.fault: str | None = None  # why the run was halted
+        self._lock_watch = LockWatch(self.db, self.halt)
+        crawler.signals.connect(self._on_open, signals.spider_opened)
+        crawler.signals.connect(self._on_error, signals.spider_error)
+        crawler.signals.connect(self._on_close, signals.spider_closed)
+
+    def _take_line(self, spider: type[PoliteSpider], arguments: Mapping[str, str]) -> None:
+        db = self.db
+        runs.check_token(db, self.policy.token)
+        spider.check_work(db, arguments)
+        runs.take_line(db, spider.line_wait_seconds(self.policy))
+        runs.check_token(db, self.policy.token)  # a first run may have come while we waited
+        self.clock = Clock(lambda: runs.database_time(db), *spider.time_allowed(self.policy))
+        now = self.clock.started_at
+        with db.transaction():
+            set_back = recovery.follow_clock(db, now)
+            recovery.close_cut_off(db, now)
+            trusted = self.config.trusted_networks
+            self.id = runs.begin(db, spider.name, self.policy, trusted, now, set_back)
+        pruning.prune(db, self.policy, now)
+        if set_back > 1:
+            logger.warning("The clock was set back by at least %.0f s.", set_back)
+
+    def is_over(self) -> bool:
+        return self.fault is not None or self.clock.now() >= self.clock.deadline
+
+    def halt(self, error: BaseException) -> None:
+        """Stop sending now, and end the run with a failure."""
+        if self.fault:
+            return
+        if isinstance(error, psycopg.Error):
+            self.fault = f"the database failed: {database.explain(error)}"
+            logger.error("Stopped sending because %s.", self.fault.rstrip("."))
+        elif isinstance(error, AubeBotError):
+            self.fault = str(error)
+            logger.error("%s", error)
+        else:
+            self.fault = f"internal error: {type(error).__name__}"
+            logger.error("Stopped sending after an internal error.", exc_info=error)
+        self._lock_watch.stop()
+        self.wire.cut_off()
+        closing = self._crawler.engine.close_spider_async(reason=self.fault, error=True)
+        self._closing = asyncio.create_task(closing)
+
+    def _on_open(self) -> None:
+        self._lock_watch.start()
+        try:  # again, now that add-ons have had their say
+            overrides.check(self._crawler.settings, self._crawler.spidercls, self.policy)
+        except AubeBotError as error:
+            self.halt(error)
+
+    def _on_error(self, failure: Failure, **_: Any) -> None:
+        assert failure.value
+        self.halt(failure.value)
+
+    def _on_close(self, reason: str) -> None:
+        self._lock_watch.stop()
+        now = self.clock.now()
+        if reason == "finished" and now >= self.clock.deadline:
+            reason = "out of time"
+        with self.db, suppress(psycopg.Error):  # without a database the run shows as killed
+            runs.finish(self.db, self.id, now, self.fault or reason, self.stats.counts())

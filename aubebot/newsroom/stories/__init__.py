@@ -1,0 +1,1 @@
+"""Items about one fact, grouped into a story."""

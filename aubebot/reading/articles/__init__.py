@@ -1,0 +1,1 @@
+"""The text of an article, out of its page."""

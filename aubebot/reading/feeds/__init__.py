@@ -1,0 +1,1 @@
+"""Feeds: their formats, their dates, and which stored item an entry is."""

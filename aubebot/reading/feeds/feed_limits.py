@@ -1,0 +1,16 @@
+"""Limits on what is inside a feed. docs/feeds.md explains them."""
+
+from aubebot.common.limits import MIB
+
+ENTRIES = 50_000
+ENTRY_BYTES = 8 * MIB
+ENTRY_TAGS = 200_000
+HTML_DEPTH = 2_000
+MARKS = 2_000_000  # tags of an XML feed, or brackets and commas of a JSON one
+ENTITIES = 1_000
+ENTITY_GROWTH_BYTES = 1 * MIB
+
+# Past these, nothing is refused.
+TITLE_CHARS = 1_000  # a longer title is cut
+MENDED_CHARS = 200_000  # a longer text keeps its mojibake
+LOOSE_BYTES = 256 * 1024  # further ill-formed entries are left to lxml's recovery

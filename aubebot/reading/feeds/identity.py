@@ -1,0 +1,201 @@
+"""Which stored item, if any, an entry is.
+
+No field can be trusted alone: GUIDs change at each read or are the same for all, links are shared,
+headlines are corrected. So a GUID or a link identifies an entry only as far as no other entry has
+it, and for the rest the title, date and summary must agree.
+"""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from aubebot.common.url_keys import article_key
+
+
+class Facts(NamedTuple):
+    guid: str | None
+    url: str | None
+    title: str
+    published_at: datetime | None
+    summary: str
+
+
+# How much agreement (see `_agreement`) a match needs.
+_NONE, _SOME, _GOOD, _STRONG, _FULL, _NEVER = -math.inf, 2, 3, 4, 6, math.inf
+_CANDIDATES = 50  # among items with the same key, the latest
+_Key = Callable[[Facts], Hashable]
+# The agreement needed of an entry and an item with one key, given whether others have it too.
+_Needed = Callable[[Facts, Facts, bool], float]
+
+
+def match(
+    entries: Sequence[Facts], items: Sequence[Facts], standing: Sequence[Facts], is_alone: bool
+) -> tuple[list[int], dict[int, int]]:
+    """The positions of the new entries, and for each edited entry the position of its item.
+
+    `items` are stored, oldest first. `standing` ones are too, but the feed still has them as they
+    were, so no entry is an edit of them. `is_alone`: the feed has a single entry.
+    """
+    matcher = _Matcher(*([_comparable(one) for one in side] for side in (entries, items, standing)))
+    if items:
+        matcher.pair_all(is_alone)
+    return matcher.new_entries(), matcher.pairs
+
+
+def _comparable(facts: Facts) -> Facts:
+    """A site that moves to https or drops its "www." keeps its articles."""
+    return facts._replace(url=facts.url and article_key(facts.url))
+
+
+# The keys by which an entry and an item can be paired. A false value pairs nothing.
+
+
+def _everything(one: Facts) -> Hashable:
+    return one
+
+
+def _guid_and_link(one: Facts) -> Hashable:
+    return one.guid and (one.guid, one.url)
+
+
+def _all_but_guid(one: Facts) -> Hashable:
+    return one.url, one.title, one.published_at, one.summary
+
+
+def _link(one: Facts) -> Hashable:
+    return one.url
+
+
+def _guid(one: Facts) -> Hashable:
+    return one.guid
+
+
+def _having_no_guid_or_link(one: Facts) -> Hashable:
+    return not one.guid and not one.url
+
+
+def _title_and_date(one: Facts) -> Hashable:
+    return one.published_at and (one.title, one.published_at)
+
+
+def _always(agreement: float) -> _Needed:
+    return lambda entry, item, is_shared: agreement
+
+
+def _unless_shared(agreement: float) -> _Needed:
+    return lambda entry, item, is_shared: _NEVER if is_shared else agreement
+
+
+class _Matcher:
+    def __init__(self, entries: list[Facts], items: list[Facts], standing: list[Facts]) -> None:
+        self.entries, self.items, self.standing = entries, items, standing
+        self.pairs: dict[int, int] = {}
+
+    def pair_all(self, is_alone: bool) -> None:
+        """From the surest sign that two are the same to the weakest."""
+        self._common_titles = self._shared(lambda one: one.title)
+        self._common_dates = self._shared(lambda one: one.published_at)
+        self._common_summaries = self._shared(lambda one: one.summary)
+        guids_change = self._guids_change()
+
+        def by_link(entry: Facts, item: Facts, is_shared: bool) -> float:
+            if entry.guid and item.guid and not guids_change:
+                return _NEVER if is_shared else _STRONG
+            return _STRONG if is_shared else _SOME if is_alone else _NONE
+
+        self._pair(_everything, _always(_NONE))
+        self._pair(_guid_and_link, _unless_shared(_NONE))
+        self._pair(_all_but_guid, _always(_NONE))  # the GUID changes at each read
+        self._pair(_guid_and_link, _always(_STRONG))  # several entries have both the same
+        self._pair(_link, by_link)
+        self._pair(_guid, _unless_shared(_GOOD))  # the article has moved
+        self._pair(_having_no_guid_or_link, _always(_STRONG))
+        self._pair(_title_and_date, _always(_FULL))  # GUID and link have both changed
+
+    def new_entries(self) -> list[int]:
+        """Those without an item, less those that the feed lists twice."""
+        titles = defaultdict(set)
+        taken = set(self.pairs.values())
+        gone = (item for position, item in enumerate(self.items) if position not in taken)
+        for one in (*gone, *self.standing, *self.entries):
+            titles[one.url].add(one.title)
+
+        def likenesses(one: Facts) -> set[Hashable]:
+            found: set[Hashable] = {one}
+            if one.url and len(titles[one.url]) == 1:  # the same article under another GUID
+                found.add(_all_but_guid(one))
+                if one.guid:  # or with another date
+                    found.add((one.guid, one.url, one.summary))
+            return found
+
+        present = [*self.standing, *(self.entries[position] for position in self.pairs)]
+        seen = {likeness for one in present for likeness in likenesses(one)}
+        new = []
+        for position, entry in enumerate(self.entries):
+            if position not in self.pairs and seen.isdisjoint(own := likenesses(entry)):
+                seen |= own
+                new.append(position)
+        return new
+
+    def _pair(self, key: _Key, needed: _Needed) -> None:
+        if len(self.pairs) == len(self.entries):
+            return
+        shared, taken = self._shared(key), set(self.pairs.values())
+        free = defaultdict(list)
+        for position, item in enumerate(self.items):
+            if position not in taken and (value := key(item)):
+                free[value].append(position)
+        for position, entry in enumerate(self.entries):
+            if position in self.pairs or not (candidates := free.get(value := key(entry))):
+                continue
+            scores = [
+                (score, candidate)
+                for candidate in candidates[-_CANDIDATES:]
+                if (need := needed(entry, self.items[candidate], value in shared)) < _NEVER
+                and (score := self._agreement(entry, self.items[candidate])) >= need
+            ]
+            if scores:
+                self.pairs[position] = max(scores)[1]
+                candidates.remove(self.pairs[position])
+
+    def _shared(self, key: _Key) -> set[Hashable]:
+        """The values that several entries have, in the feed now or among those stored."""
+        sides = ((*self.standing, *self.entries), (*self.standing, *self.items))
+        counts = (Counter(map(key, set(side))) for side in sides)
+        return {value for count in counts for value, times in count.items() if times > 1}
+
+    def _guids_change(self) -> bool:
+        """Whether several entries have come back under another GUID."""
+        shared_links = self._shared(_link)
+
+        def key(one: Facts) -> Hashable:
+            return _all_but_guid(one) if one.url in shared_links else (one.url, one.title)
+
+        guids = {key(item): item.guid for item in self.items}
+        return sum(guids.get(key(one), one.guid) != one.guid for one in self.entries) > 1
+
+    def _agreement(self, entry: Facts, item: Facts) -> int:
+        """A title, a date or a summary counts for little or nothing when others have it too."""
+        if entry.title == item.title:
+            score = 1 if entry.title in self._common_titles else 3
+        else:
+            score = 2 if _is_reworded(entry.title, item.title) else 0
+        date = entry.published_at
+        if date != item.published_at:
+            score -= 1
+        else:
+            is_telling = date and (date.minute or date.second) and date not in self._common_dates
+            score += 3 if is_telling else 1
+        if entry.summary and entry.summary == item.summary:
+            score += 0 if entry.summary in self._common_summaries else 2
+        return score
+
+
+def _is_reworded(title: str, other: str) -> bool:
+    """Most words are the same, and so are the numbers, which tell "Report 1" from "Report 2"."""
+    words, others = (set(re.findall(r"\w+", one.lower())) for one in (title, other))
+    different = words ^ others
+    return len(different) <= len(words & others) and all(map(str.isalpha, different))

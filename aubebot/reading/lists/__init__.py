@@ -1,0 +1,1 @@
+"""Lists of sources and of sites, as people keep them."""

@@ -1,0 +1,1 @@
+"""What a site asks of robots: robots.txt, reservations and waiting times."""

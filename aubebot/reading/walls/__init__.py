@@ -1,0 +1,1 @@
+"""What stands between the robot and a text: paywalls, challenges and consent pages."""

@@ -1,0 +1,1 @@
+"""The weekly check of a list of sites, and their ranking."""

@@ -1,0 +1,1 @@
+"""Looking after PostgreSQL: the private cluster, backups and editors' logins."""
