@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import certifi
 
 from aubebot.common import limits
-from aubebot.line.fetch import Exchange, Stop
+from aubebot.line.fetch import Exchange, NoConnection, Stop
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 Objection = Callable[[str], Stop | None]  # to connecting to an IP address
@@ -57,7 +57,7 @@ async def _connect(host: str, port: int, objection: Objection) -> socket.socket:
         if stop.outcome == "excluded" or not allowed:  # no going round by another address
             raise stop
     loop = asyncio.get_running_loop()
-    cause = ""
+    errors: list[OSError] = []
     for family, address in allowed:  # one after the other: racing them would open two sockets
         sock = None
         try:
@@ -71,8 +71,16 @@ async def _connect(host: str, port: int, objection: Objection) -> socket.socket:
                 sock.close()
             if not isinstance(error, OSError):
                 raise
-            cause = os.strerror(error.errno) if error.errno else "timed out"
-    raise Stop("failed", f"cannot connect to {host} port {port}: {cause}", transient=True)
+            errors.append(error)
+    cause = os.strerror(errors[-1].errno) if errors[-1].errno else "timed out"
+    reason = f"cannot connect to {host} port {port}: {cause}"
+    raise Stop("failed", reason, transient=True, no_connection=_kind_of(errors[-1]))
+
+
+def _kind_of(error: OSError) -> NoConnection:
+    if isinstance(error, TimeoutError):
+        return "timeout"
+    return "refused" if isinstance(error, ConnectionError) else "route"
 
 
 async def _resolve(host: str, port: int) -> list[tuple[int, tuple[str, int]]]:
@@ -84,7 +92,13 @@ async def _resolve(host: str, port: int) -> list[tuple[int, tuple[str, int]]]:
             found = await loop.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except (socket.gaierror, UnicodeError) as error:
         cause = getattr(error, "strerror", "not a valid name")
-        raise Stop("failed", f"DNS does not find {host}: {cause}", transient=True) from None
+        is_silent = getattr(error, "errno", None) in (socket.EAI_AGAIN, socket.EAI_FAIL)
+        raise Stop(
+            "failed",
+            f"DNS does not find {host}: {cause}",
+            transient=True,
+            no_connection="resolver" if is_silent else "name",
+        ) from None
     return [(family, address) for family, _, _, _, address in found]  # type: ignore[misc]
 
 

@@ -27,6 +27,15 @@ Outcome = Literal[
     "failed",
 ]
 
+# Why no connection was made. When it is so for every host, the fault is our own link's.
+NoConnection = Literal[
+    "resolver",  # the resolver gave no answer
+    "name",  # the resolver said that there is no such name
+    "route",  # the network or the host is unreachable
+    "timeout",
+    "refused",
+]
+
 
 class Kind(StrEnum):
     """What a request is for, as the ledger names it."""
@@ -51,12 +60,14 @@ class Stop(IgnoreRequest):
         *,
         response: Response | None = None,
         transient: bool = False,
+        no_connection: NoConnection | None = None,
     ) -> None:
         super().__init__(reason)
         self.outcome = outcome
         self.reason = reason
         self.response = response
         self.transient = transient  # a 429, a 5xx or a failed connection
+        self.no_connection = no_connection
 
 
 @dataclass(eq=False)
