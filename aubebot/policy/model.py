@@ -54,8 +54,18 @@ def _is_network(value: object) -> bool:
         return False
 
 
+def _is_timezone(value: Any) -> bool:
+    from zoneinfo import ZoneInfo  # most policies name none
+
+    try:
+        return bool(ZoneInfo(value))
+    except (KeyError, OSError, TypeError, ValueError):
+        return False
+
+
 _SECONDS: Rule = (lambda v: type(v) in (int, float) and 0 <= v <= YEAR), "0 or more seconds"
 _SPAN: Rule = (lambda v: type(v) in (int, float) and 0 < v <= YEAR), "more than 0 seconds"
+_AGE: Rule = (lambda v: type(v) in (int, float) and 0 < v <= 100 * YEAR), "more than 0 seconds"
 _LINE = _text(r"[^\x00-\x1f]*\S[^\x00-\x1f]*", "one line of text")
 _LINK = _text(r"https?://[A-Za-z0-9.:\[\]-]+([/?#][!-~]*)?", "an http or https address")
 _ORIGIN = _text(r"https?://[A-Za-z0-9.:\[\]-]+/?", "an origin such as https://example.org")
@@ -82,6 +92,7 @@ class Policy:
     contact: str = _key(_LINE)
     spiders: tuple[str, ...] = _key(_list_of(_one_of("feeds", "sites", "capture")), ("feeds",))
     sign_requests: bool = _key(_SWITCH, False)
+    timezone: str = _key(_or_empty((_is_timezone, 'a time zone such as "Europe/Paris"')), "")
 
     signature_agent: str = _fact(_or_empty(_ORIGIN))
     addresses: tuple[str, ...] = _fact(_list_of((_is_network, "an IP address or range")), ())
@@ -105,6 +116,8 @@ class Policy:
     max_hint_seconds: float = _key(_SECONDS, 3600)
     max_backoff_seconds: float = _key(_SECONDS, 6 * 3600)
     items_per_read: float = _key(_or_no_cap(_whole(1)), 40)
+    sitemaps: bool = _key(_SWITCH, False)
+    text_seconds: float = _key(_or_no_cap(_AGE), math.inf)
 
     read_pages: str = _key(_one_of("short-summary", "on-request"), "short-summary")
     short_summary_chars: int = _key(_whole(0), 600)

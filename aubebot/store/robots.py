@@ -26,10 +26,10 @@ def load(db: Database, url: str) -> StoredFile | None:
     return StoredFile(*rows[0]) if rows else None
 
 
-def load_for(db: Database, origin: str) -> tuple[str, StoredFile | None]:
-    """An origin's robots.txt at the end of its stored redirects, with its address."""
+def load_for(db: Database, origin: str, path: str = "/robots.txt") -> tuple[str, StoredFile | None]:
+    """An origin's file at the end of its stored redirects, with its address."""
     chain: redirects.Chain[StoredFile | None]
-    chain = redirects.follow(f"{origin}/robots.txt", lambda url, _: load(db, url))
+    chain = redirects.follow(origin + path, lambda url, _: load(db, url))
     return chain[-1]
 
 

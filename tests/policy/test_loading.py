@@ -31,6 +31,12 @@ def test_a_policy_extends_another_as_windows_saves_it(tmp_path):
         ('user_agent = "AubeBot\\r\\nCookie: x"', "user_agent"),
         ('token = "Two words"', "token must be"),
         ('spiders = ["everything"]', "spiders"),
+        ('timezone = "Europe/Atlantis"', "timezone must be a time zone"),
+        ('timezone = "Europe"', "timezone"),
+        ('timezone = "../../etc/passwd"', "timezone"),
+        ("timezone = 1", "timezone"),
+        ('sitemaps = "yes"', "sitemaps"),
+        ("text_seconds = 0", "text_seconds"),
         ("tdm = ", "line 2"),
     ],
 )
