@@ -1,7 +1,7 @@
 """What pipelines, extensions and `-O` receive: each new row of `items`, once."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 
 @dataclass(repr=False)
@@ -17,6 +17,15 @@ class NewsItem:
     published_at: datetime | None
     collected_at: datetime
     text_status: str
+    authors: list[str]
+    categories: list[str]
+    publisher: str | None
+    final_url: str | None
+    updated_at: datetime | None
+    published_on: date | None
+    reference: str | None
+    ends_on: date | None
+    attachments: list[str]
 
     def __repr__(self) -> str:
         """Without the publisher's words, which no log may hold."""

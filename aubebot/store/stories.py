@@ -122,7 +122,9 @@ def members(db: Database, story_ids: Sequence[int], body_chars: int | None = Non
     return db.execute(
         """SELECT items.id, story_id, source_id, sources.name AS source, sources.url AS feed_url,
                   items.url, title, summary, coalesce(left(body, %s), body) AS body, language,
-                  published_at, collected_at, text_status, text_reason
+                  published_at, collected_at, text_status, text_reason,
+                  nullif(publisher, publisher_site) AS publisher_name, publisher_site, final_url,
+                  updated_at, published_on
            FROM items JOIN sources ON sources.id = source_id
            WHERE story_id = ANY(%s::bigint[])
            ORDER BY least(published_at, collected_at), items.id""",

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date as Day
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -36,12 +37,27 @@ class Item:
     collected_at: datetime
     text_status: str
     text_reason: str | None
+    publisher_name: str | None = None  # where the entry credits an outlet by name
+    publisher_site: str | None = None
+    final_url: str | None = None
+    updated_at: datetime | None = None
+    published_on: Day | None = None
     copy_of: int | None = None  # the earlier item with the same link or text
     independent: bool = True  # neither its publisher nor its text was counted before
 
     @property
     def publisher(self) -> str:
-        return publisher_of(self.url or self.feed_url)
+        """The registered domain of the outlet that wrote it: the same for all its items."""
+        return publisher_of(f"//{self.site}")
+
+    @property
+    def site(self) -> str:
+        return self.publisher_site or urlsplit(self.address or self.feed_url).netloc.lower()
+
+    @property
+    def address(self) -> str | None:
+        """The link to cite: the article's own, and not an aggregator's redirect to it."""
+        return self.final_url or self.url
 
     @property
     def date(self) -> datetime:
@@ -87,7 +103,7 @@ def mark_copies(items: Sequence[Item]) -> None:
 
 def _publishers(items: Sequence[Item]) -> list[str]:
     """Equal for one publisher. The suffix list is slow to load, and only kindred hosts need it."""
-    sites = [urlsplit(item.url or item.feed_url).netloc.lower() for item in items]
+    sites = [item.site for item in items]
     endings = {site: tuple(site.partition(":")[0].split(".")[-2:]) for site in sites}
     kin = Counter(endings.values())
     return [
@@ -105,7 +121,7 @@ def _find_copies(items: Sequence[Item]) -> None:
     for place, item in enumerate(items):
         shingles = _shingles((item.body or item.summary)[:OPENING_CHARS])
         sizes.append(len(shingles))
-        twin = by_link.setdefault(link_key(item.url), item) if item.url else item
+        twin = by_link.setdefault(link_key(item.address), item) if item.address else item
         if len(shingles) >= _ENOUGH_SHINGLES:
             has_text.add(item.id)
             shingles |= _shingles(item.summary)
