@@ -1,19 +1,44 @@
 """The draft box. Every action saves the text before it does anything else."""
 
+from typing import Any
 from uuid import UUID, uuid4
 
-from flask import Blueprint, Response, abort, flash, render_template, request
+from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from aubebot.common.errors import AubeBotError
-from aubebot.newsroom.desk.context import Page, db, telling_why_not
-from aubebot.newsroom.desk.pages.stories import to_story
-from aubebot.newsroom.drafts import outline
+from aubebot.newsroom.desk.context import Page, db, policy, telling_why_not
+from aubebot.newsroom.drafts import checking, outline
 from aubebot.newsroom.drafts.llm import Endpoint
 from aubebot.newsroom.stories import listing
 from aubebot.store import drafts as store
 
 pages = Blueprint("drafts", __name__)
+
+
+def box(story: listing.Story) -> dict[str, Any]:
+    """What draft_figure.html and draft_box.html need, on a story's page."""
+    draft = outline.build(story)
+    versions = store.versions(db(), story.id)
+    own = [version.id for version in versions if version.story_id == story.id]
+    known = own + [version.id for version in versions]
+    chosen = request.args.get("version", 0, type=int)
+    saved = store.get(db(), chosen if chosen in known else known[0]) if known else None
+    text = saved.text if saved else draft.markdown()
+    findings = None
+    if "checked" in request.args:
+        with telling_why_not():
+            findings = checking.check(text, story, policy().info_url)
+    return {
+        "draft": draft,
+        "text": text,
+        "saved": saved,
+        "versions": versions,
+        "sitting": uuid4(),
+        "findings": findings,
+        "passed": findings is not None and checking.passes(findings),
+        "has_model": Endpoint.configured() is not None,
+    }
 
 
 @pages.get("/drafts")
@@ -44,7 +69,8 @@ def act(story_id: int) -> ResponseReturnValue:
             with telling_why_not():
                 version = store.save(db(), story_id, uuid4(), _by_the_model(story_id))
                 flash("A model wrote this version. Check its facts against the sources.", "good")
-    return to_story(story_id, "draft", version=version, checked=1)
+    page = url_for("stories.show", story_id=story_id, _anchor="draft", version=version, checked=1)
+    return redirect(page, 303)
 
 
 def _save(story_id: int, text: str) -> int:
