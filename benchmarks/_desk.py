@@ -3,11 +3,10 @@
 import random
 import time
 from urllib.parse import urlencode
-from urllib.request import urlopen
 
 from aubebot.store import search
 from benchmarks._large import TAGS, vocabulary
-from tests.support.desk import running_desk
+from tests.support.desk import Address, opener, running_desk
 
 TARGET_MS = 200
 TRIES = 20
@@ -42,9 +41,9 @@ def searches(
     return {kind: [make() for _ in range(TRIES)] for kind, make in kinds.items()}
 
 
-def report(name: str, desk: str, paths: list[str], expected: str) -> None:
+def report(name: str, desk: Address, paths: list[str], expected: str) -> None:
     """The first visit counts like any other. `expected` must be on a quarter of the pages."""
-    times, right = [], 0
+    times, right, urlopen = [], 0, opener(desk)
     for path in paths:
         start = time.perf_counter()
         with urlopen(desk + path) as answer:

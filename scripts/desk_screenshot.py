@@ -1,7 +1,7 @@
 """Make docs/desk.png from an invented morning: python -m scripts.desk_screenshot"""
 
 from benchmarks._installation import installation
-from tests.support.desk import COPIED, browser_page, morning, running_desk
+from tests.support.desk import COPIED, browser_page, morning, running_desk, sign_in
 from tests.support.robot import ROOT
 
 TEXT = f"""# Kervaro s’éclaire à la force des marées
@@ -14,6 +14,7 @@ with (
     browser_page(viewport={"width": 1400, "height": 900}) as page,
 ):
     morning(robot.db)
+    sign_in(page, desk, "Editor")
     page.goto(f"{desk}/stories/1")
     box = page.get_by_label("Draft", exact=True)
     box.fill(TEXT + box.input_value().partition("Texte à écrire.")[2])

@@ -22,6 +22,7 @@ from aubebot.common.errors import AubeBotError
 def command(host: str, port: int, names: tuple[str, ...]) -> None:
     """Serve the editors' desk: stories, drafts, search, source health and the audit.
 
+    With no password, it prints a link with a secret, and serves nothing without it.
     Any address but loopback, and --allow-host, need a password in AUBEBOT_DESK_PASSWORD.
     """
     if not (find_spec("flask") and find_spec("waitress")):

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from contextlib import contextmanager
+from urllib.request import HTTPCookieProcessor, build_opener
 
 from aubebot.newsroom.stories.grouping import group_new
 from tests.support.collected import item, source
@@ -57,15 +58,38 @@ def morning(db):
     group_new(db)
 
 
+class Address(str):
+    """A desk's address, without the last slash. `link` is what it printed, secret included."""
+
+    def __new__(cls, link):
+        address = super().__new__(cls, link.partition("?")[0].rstrip("/"))
+        address.link = link
+        return address
+
+
+def sign_in(page, desk, name="Editor A"):
+    """Open the desk's link in a browser, and give a name."""
+    page.goto(desk.link)
+    page.locator("#editor").fill(name)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def opener(desk):
+    """An `urlopen` that has come in by the desk's link."""
+    browser = build_opener(HTTPCookieProcessor())
+    browser.open(desk.link.replace("/?", "/name?")).close()
+    return browser.open
+
+
 @contextmanager
 def running_desk(robot, *options):
-    """Its address, without the last slash."""
     command = [BIN / "aubebot", "desk", "--port", "0", *options]
     with subprocess.Popen(
         command, env=robot.env, cwd=robot.folder, stdout=subprocess.PIPE, text=True
     ) as process:
         try:
-            yield process.stdout.readline().split()[-1].rstrip("/")
+            yield Address(process.stdout.readline().split()[-1])
         finally:
             process.terminate()
             assert process.wait(30) == 0

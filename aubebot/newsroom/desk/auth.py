@@ -1,19 +1,23 @@
-"""Who may come in: the Host header, the password and the CSRF token."""
+"""Who may come in: the Host header, the link's secret or the password, and the CSRF token."""
 
+import hmac
 import ipaddress
 import re
 import secrets
 import socket
-import threading
-import time
-from collections import Counter
 from collections.abc import Sequence
+from datetime import timedelta
 
-from flask import Flask, Response, abort, g, request
+from flask import Flask, Response, abort, g, redirect, render_template, request, session
+from flask.sessions import SecureCookieSessionInterface
+from flask.typing import ResponseReturnValue
 
 from aubebot.common.errors import AubeBotError
+from aubebot.common.language import _
+from aubebot.newsroom.desk.context import tidy_name
+from aubebot.newsroom.desk.display import here
+from aubebot.newsroom.desk.guesses import Guesses
 
-_GUESSES_A_MINUTE = 10
 _TOKEN_COOKIE = "desk_token"
 _HEADERS = {
     "Content-Security-Policy": (
@@ -39,13 +43,23 @@ class Auth:
         if not self.on_loopback:
             self._names |= {self.host.lower(), socket.gethostname().lower()}
         self._password = password
-        self._guesses: Counter[str | None] = Counter()
-        self._minute = 0
-        self._lock = threading.Lock()
+        self._guesses = Guesses()
+        self.secret = None if password else secrets.token_urlsafe(24)
 
-    def guard(self, app: Flask) -> None:
+    def guard(self, app: Flask, key: bytes) -> None:
+        """`key` outlives the process, so a restart signs nobody out. A new password does."""
+        signing_key = hmac.digest(key, (self._password or "").encode(errors="replace"), "sha256")
+        app.session_interface = _Sessions()
+        app.config.update(
+            SECRET_KEY=signing_key,
+            # Cookies ignore ports, and a machine may have several desks.
+            SESSION_COOKIE_NAME="desk_" + hmac.digest(signing_key, b"name", "sha256").hex()[:8],
+            SESSION_COOKIE_SAMESITE="Lax",
+            SESSION_REFRESH_EACH_REQUEST=False,
+            PERMANENT_SESSION_LIFETIME=timedelta(days=30),
+        )
         app.before_request(self._check_host)
-        app.before_request(self._check_password)
+        app.before_request(self._check_password if self._password else self._check_link)
         app.before_request(self._check_token)
         app.after_request(_add_headers)
 
@@ -54,26 +68,38 @@ class Auth:
         name = _name_in(request.headers.get("Host", ""))
         if name in self._names or _is_loopback(name) or (not self.on_loopback and _address(name)):
             return None
-        return _plain(400, "The desk does not answer to this name. See aubebot desk --allow-host.")
+        message = "The desk does not answer to this name. See aubebot desk --allow-host.\n"
+        return Response(message, 400, mimetype="text/plain")
 
-    def _check_password(self) -> Response | None:
-        if not self._password:
+    def _check_link(self) -> ResponseReturnValue | None:
+        if self.secret and _same(request.args.get("token", ""), self.secret):
+            _sign_in()
+            if request.headers.get("Sec-Fetch-Mode") == "navigate" and request.endpoint:
+                return redirect(here())  # takes the secret out of the address bar
+        if session.get("signed_in"):
             return None
-        with self._lock:
-            if (minute := int(time.monotonic() // 60)) != self._minute:
-                self._minute, self._guesses = minute, Counter()
-            if self._guesses[request.remote_addr] >= _GUESSES_A_MINUTE:
-                return _plain(429, "Too many wrong passwords. Wait a minute.")
-            if given := request.authorization:
-                if _same(given.password or "", self._password):
-                    return None
-                self._guesses[request.remote_addr] += 1
-        refusal = _plain(401, "The desk needs its password, with any user name.")
+        return _shut(403, _("Open the link that the desk printed when it started."))
+
+    def _check_password(self) -> ResponseReturnValue | None:
+        if given := request.authorization:
+            name = tidy_name(given.username or "")
+            right = _same(given.password or "", self._password or "")
+            # Somebody who is signed in has nothing to learn by guessing.
+            if right and session.get("signed_in"):
+                return None
+            if not self._guesses.allow(request.remote_addr, name, right):
+                return _shut(429, _("Too many wrong passwords. Wait a minute."))
+            if right:
+                _sign_in(name)
+                return None
+        elif session.get("signed_in"):
+            return None
+        refusal = _shut(401, _("Give your name and the desk’s password."))
         refusal.headers["WWW-Authenticate"] = 'Basic realm="Desk", charset="UTF-8"'
         return refusal
 
     def _check_token(self) -> None:
-        """The form repeats a cookie. The server holds no secret, so a restart spoils no page."""
+        """The form repeats a cookie, so a restart spoils no page."""
         cookie = request.cookies.get(_TOKEN_COOKIE, "")
         g.token = cookie if re.fullmatch(r"[0-9a-f]{64}", cookie) else secrets.token_hex(32)
         if request.method in ("GET", "HEAD", "OPTIONS"):
@@ -85,7 +111,23 @@ class Auth:
         if not (place == request.host or by_proxy) or not _same(
             request.form.get("csrf_token", ""), g.token
         ):
-            abort(403, "This form is out of date or came from another site. Nothing was changed.")
+            why = _("This form is out of date or came from another site. Nothing was changed.")
+            abort(403, why)
+
+
+class _Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def _sign_in(name: str = "") -> None:
+    session.permanent = True
+    session["signed_in"] = True
+    session.setdefault("editor", name)
+
+
+def _shut(status: int, message: str) -> Response:
+    return Response(render_template("shut.html", message=message), status)
 
 
 def _add_headers(response: Response) -> Response:
@@ -94,10 +136,6 @@ def _add_headers(response: Response) -> Response:
     if "token" in g and g.token != request.cookies.get(_TOKEN_COOKIE):
         response.set_cookie(_TOKEN_COOKIE, g.token, httponly=True, samesite="Lax")
     return response
-
-
-def _plain(status: int, message: str) -> Response:
-    return Response(message + "\n", status, mimetype="text/plain")
 
 
 def _same(given: str, expected: str) -> bool:

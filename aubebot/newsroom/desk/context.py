@@ -1,11 +1,13 @@
-"""What every page can reach: the database, the policy and the page number."""
+"""What every page can reach: the database, the policy, the editor and the page number."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from flask import Flask, abort, current_app, flash, g, request
+from flask import Flask, abort, current_app, flash, g, redirect, request, session
+from flask.typing import ResponseReturnValue
 from werkzeug.routing import IntegerConverter
 
 from aubebot.common.config import Config
@@ -15,6 +17,7 @@ from aubebot.newsroom.desk.recent import Recent
 from aubebot.policy import Policy, load_policy
 from aubebot.store.database import Database, connect
 
+NAME_CHARS = 40
 _LAST_PAGE = 400
 
 
@@ -54,6 +57,21 @@ def policy() -> Policy:
         g.policy = load_policy(desk().config.policy)
     loaded: Policy = g.policy
     return loaded
+
+
+def editor() -> str:
+    """The name of the person at this browser. Empty until they have given one."""
+    return str(session.get("editor", ""))
+
+
+def tidy_name(typed: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(typed.split())))[:NAME_CHARS].strip()
+
+
+def go_back() -> ResponseReturnValue:
+    """To the page that sent the form, if it is one of the desk's."""
+    path = request.form.get("back", "")
+    return redirect(path if re.fullmatch(r"/(?![/\\])[!-~]*", path) else "/", 303)
 
 
 def ids(name: str) -> list[int]:

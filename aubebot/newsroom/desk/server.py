@@ -1,7 +1,6 @@
 """The desk as a Flask application, and the server that runs it."""
 
 import logging
-import secrets
 import signal
 import socket
 import sys
@@ -11,13 +10,15 @@ import psycopg
 from flask import Flask, render_template, request
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from aubebot.common.config import Config
 from aubebot.common.errors import AubeBotError
-from aubebot.newsroom.desk import context, display
+from aubebot.common.keys import private_key
+from aubebot.newsroom.desk import context, display, languages
 from aubebot.newsroom.desk.auth import Auth
 from aubebot.newsroom.desk.grouper import Grouper
-from aubebot.newsroom.desk.pages import audit, drafts, items, search, sources, stories
+from aubebot.newsroom.desk.pages import audit, drafts, editor, items, search, sources, stories
 from aubebot.newsroom.desk.recent import Recent
 from aubebot.newsroom.stories.listing import NoSuchStory
 from aubebot.store.database import explain
@@ -39,26 +40,30 @@ def serve(config: Config, auth: Auth, port: int, announce: Callable[[str], None]
     with listener, Grouper() as grouper:
         app = create(context.Desk(config, grouper, Recent(config)), auth)
         server = create_server(
-            app, sockets=[listener], threads=8, ident="", max_request_body_size=_FORM_BYTES
+            app,
+            sockets=[listener],
+            threads=8,
+            ident="",
+            max_request_body_size=_FORM_BYTES,
+            clear_untrusted_proxy_headers=False,
         )
         shown = f"[{auth.host}]" if ":" in auth.host else auth.host
-        announce(f"http://{shown}:{listener.getsockname()[1]}/")
+        query = f"?token={auth.secret}" if auth.secret else ""
+        announce(f"http://{shown}:{listener.getsockname()[1]}/{query}")
         server.run()
 
 
 def create(desk: context.Desk, auth: Auth) -> Flask:
     app = Flask(__package__)
-    app.config.update(
-        SECRET_KEY=secrets.token_bytes(),  # it signs passing notices and nothing else
-        SESSION_COOKIE_NAME="desk_notices",
-        SESSION_COOKIE_SAMESITE="Lax",
-        MAX_FORM_MEMORY_SIZE=_FORM_BYTES,
-    )
+    app.config["MAX_FORM_MEMORY_SIZE"] = _FORM_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    auth.guard(app)
+    # A proxy is believed about HTTPS alone. Anybody could make up a visitor's address.
+    app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=1)  # type: ignore[method-assign]
+    languages.provide(app)
+    auth.guard(app, private_key(desk.config.home, "desk").private_bytes_raw())
     context.provide(app, desk)
     display.provide(app)
-    for part in (stories, drafts, items, search, sources, audit):
+    for part in (editor, stories, drafts, items, search, sources, audit):
         app.register_blueprint(part.pages)
     app.register_error_handler(Exception, _error_page)
     return app

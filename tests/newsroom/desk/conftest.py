@@ -15,9 +15,16 @@ def client_of(robot):
     morning(robot.db)
     config = Config.read(robot.env)
 
-    def make(host="127.0.0.1", names=(), password=None):
+    def make(host="127.0.0.1", names=(), password=None, editor="Editor A"):
+        """Without a password, it has come in by the link and given that name."""
         desk = Desk(config, Grouper(), Recent(config, first_seconds=60))
-        return create(desk, Auth(host, names, password)).test_client()
+        auth = Auth(host, names, password)
+        client = create(desk, auth).test_client()
+        if auth.secret:
+            client.get("/name", query_string={"token": auth.secret})
+            token = client.get_cookie("desk_token").value
+            client.post("/name", data={"name": editor, "csrf_token": token})
+        return client
 
     return make
 

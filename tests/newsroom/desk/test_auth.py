@@ -26,7 +26,8 @@ def test_only_its_own_names_are_answered(client_of):
         return client.get("/drafts", headers={"Host": host}, auth=("", "p")).status_code
 
     local, shared = client_of(), client_of("0.0.0.0", ["Desk.example"], "p")
-    assert {status(local, host) for host in ("localhost:9", "127.0.0.1", "[::1]:9")} == {200}
+    assert status(local, "localhost:9") == 200
+    assert {status(local, host) for host in ("127.0.0.1", "[::1]:9")} == {403}  # no cookie there
     others = ("other.example", "localhost.other.example", "192.0.2.1", "a@localhost", "")
     assert {status(local, host) for host in others} == {400}
     hosts = ("desk.example:443", "192.0.2.1:9", "other.example")

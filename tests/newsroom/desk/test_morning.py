@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.desk import COPIED, browser_page, morning, running_desk
+from tests.support.desk import COPIED, browser_page, morning, running_desk, sign_in
 
 expect.set_options(timeout=60_000)
 OWN = "Posée au fond du passage, la turbine donne 2,4 MW aux insulaires."
@@ -27,7 +27,7 @@ def test_an_editors_morning(robot, page):
             page.get_by_role("button", name=name).first.click()
 
     with running_desk(robot) as desk:
-        page.goto(desk)
+        sign_in(page, desk)
         expect(page.locator(".stories h2").first).to_contain_text("hydrolienne")
         page.get_by_role("searchbox").fill("hydroliennes -promesses")
         page.keyboard.press("Enter")
@@ -71,6 +71,7 @@ def test_a_draft_outlives_a_correction_and_a_stopped_desk(robot, page):
     page.on("dialog", lambda dialog: dialog.accept())
     box = page.get_by_label("Draft", exact=True)
     with running_desk(robot) as desk:
+        sign_in(page, desk)
         page.goto(f"{desk}/stories/1")
         page.get_by_label("Another story tells the same fact?").fill("2")
         box.fill("Premier jet")

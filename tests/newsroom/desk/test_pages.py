@@ -1,14 +1,13 @@
 import json
 import socket
 import time
-from urllib.request import urlopen
 from uuid import uuid4
 
 from lxml import html
 
 from tests.support.collected import item
 from tests.support.content import publish
-from tests.support.desk import running_desk
+from tests.support.desk import opener, running_desk
 from tests.support.web import Reply
 
 PAGES = (
@@ -118,7 +117,7 @@ def test_the_desk_groups_new_items_by_itself(robot):
     with running_desk(robot) as desk:
         item(robot.db, "Harbour crane lifts its first container")
         deadline = time.monotonic() + 60
-        while b"Harbour crane" not in urlopen(desk).read():
+        while b"Harbour crane" not in opener(desk)(desk).read():
             assert time.monotonic() < deadline
 
 
