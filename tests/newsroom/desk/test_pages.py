@@ -1,24 +1,17 @@
-import json
 import socket
 import time
-from uuid import uuid4
 
 from lxml import html
 
 from tests.support.collected import item
 from tests.support.content import publish
 from tests.support.desk import opener, running_desk
-from tests.support.web import Reply
 
 PAGES = (
     *("/", "/stories/1?checked", "/items/1", "/drafts", "/search?q=kervaro", "/sources"),
     *("/sources/1", "/sources/troubles", "/audit"),
 )
 MARKUP = '"></textarea><script>x</script><img src=x onerror=x>'
-
-
-def box(answer):
-    return html.fromstring(answer.text).get_element_by_id("text").text.removeprefix("\n")
 
 
 def test_publishers_text_stays_text(robot, client, post):
@@ -62,43 +55,6 @@ def test_a_correction_that_cannot_be_made_says_why(robot, post):
     assert "stays paywalled" in post("/items/2/request").text
     assert "Moved to story 3" in post("/stories/1/move", story=3, item=[4]).text
     assert robot.column("SELECT story_id FROM items ORDER BY id") == [1, 1, 1, 3, 2, 3, 3, 4]
-
-
-def test_no_version_of_a_draft_is_lost(robot, client, post):
-    first, second = uuid4(), uuid4()
-    post("/stories/1/draft", text="\nUn", sitting=first, action="autosave")
-    assert box(client.get("/stories/1")) == "\nUn"
-    assert "saved meanwhile" in post("/stories/1/draft", text="Deux", sitting=second).text
-    post("/stories/2/draft", text="Trois")
-    merged = post("/stories/merge", story=[1, 2])
-    assert box(merged) == "Deux" and "Trois" in merged.text
-    assert box(client.post("/stories/1/draft", data={"text": "Sans jeton"})) == "Sans jeton"
-    robot.sql("DELETE FROM items")
-    assert post("/stories/1/draft", text="Quatre").status_code == 404
-    texts = [client.get(f"/drafts/{version}.md").text for version in (1, 2, 3, 4)]
-    assert texts == ["\nUn", "Deux", "Trois", "Quatre"]
-
-
-def test_refreshing_the_sources_keeps_the_rest(client, post):
-    text = (
-        box(client.get("/stories/1")).replace("Texte à écrire.", "Mon texte.")
-        + "\n## Notes\n\nÀ voir."
-    )
-    post("/stories/merge", story=[1, 2])
-    assert "link is missing" in post("/stories/1/draft", text=text).text
-    answer = post("/stories/1/draft", text=text, action="sources")
-    assert "passes the check" in answer.text
-    assert "Mon texte." in box(answer) and box(answer).endswith("\n\n## Notes\n\nÀ voir.")
-
-
-def test_the_models_text_is_one_more_version(robot, post, site, monkeypatch):
-    written = "# Du courant sous la mer\n\n" + "Une turbine immergée éclaire les insulaires. " * 9
-    choice = {"message": {"content": written}, "finish_reason": "stop"}
-    site["/v1/chat/completions"] = Reply(json.dumps({"choices": [choice]}))
-    monkeypatch.setenv("AUBEBOT_LLM_URL", site.url("/v1"))
-    monkeypatch.setenv("AUBEBOT_LLM_MODEL", "any")
-    assert box(post("/stories/1/draft", text="Le mien", action="write")).startswith(written.strip())
-    assert robot.column("SELECT text FROM drafts ORDER BY id")[0] == "Le mien"
 
 
 def test_health_and_audit_show_a_real_crawl(robot, client, site):

@@ -1,18 +1,15 @@
 """The morning's stories, one story, and corrections to the grouping."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
-from uuid import uuid4
 
-from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from aubebot.common.errors import AubeBotError
-from aubebot.newsroom.desk.context import Page, db, desk, ids, policy, telling_why_not
+from aubebot.newsroom.desk.context import Page, db, desk, ids, telling_why_not
 from aubebot.newsroom.desk.display import here
-from aubebot.newsroom.drafts import checking, outline
-from aubebot.newsroom.drafts.llm import Endpoint
+from aubebot.newsroom.desk.pages.drafts import box
 from aubebot.newsroom.stories import listing
 from aubebot.store import activity
 from aubebot.store import drafts as saved_drafts
@@ -47,21 +44,14 @@ def index() -> str:
 
 @pages.get("/stories/<id:story_id>")
 def show(story_id: int) -> ResponseReturnValue:
-    story = listing.load(db(), story_id)
+    try:
+        story = listing.load(db(), story_id)
+    except listing.NoSuchStory:
+        if saved_drafts.started(db(), [story_id]):  # a draft outlives its story
+            return redirect(f"/stories/{story_id}/draft")
+        raise
     if story.id != story_id:
         return redirect(here(story_id=story.id))
-    draft = outline.build(story)
-    versions = saved_drafts.versions(db(), story.id)
-    # After a merge the story's own draft comes first, and the other is among the versions.
-    own = [version.id for version in versions if version.story_id == story.id]
-    known = own + [version.id for version in versions]
-    chosen = request.args.get("version", 0, type=int)
-    saved = saved_drafts.get(db(), chosen if chosen in known else known[0]) if known else None
-    text = saved.text if saved else draft.markdown()
-    findings: Sequence[checking.Finding] | None = None
-    if "checked" in request.args:
-        with telling_why_not():
-            findings = checking.check(text, story, policy().info_url)
     page = Page(40)
     return render_template(
         "story.html",
@@ -69,21 +59,8 @@ def show(story_id: int) -> ResponseReturnValue:
         title=story.title,
         items=page.take(story.items[page.skip : page.skip + page.wanted]),
         page=page,
-        draft=draft,
-        text=text,
-        saved=saved,
-        versions=versions,
-        sitting=uuid4(),
-        findings=findings,
-        passed=findings is not None and checking.passes(findings),
-        has_model=_has_model(),
+        **box(story),
     )
-
-
-@pages.get("/stories/<id:story_id>/figure.svg")
-def figure(story_id: int) -> Response:
-    svg = outline.build(listing.load(db(), story_id)).svg
-    return Response(svg or abort(404, "No source gives a figure."), mimetype="image/svg+xml")
 
 
 @pages.post("/stories/merge")
@@ -119,10 +96,3 @@ def move(story_id: int) -> ResponseReturnValue:
 
 def to_story(story_id: int, anchor: str | None = None, **query: Any) -> ResponseReturnValue:
     return redirect(url_for("stories.show", story_id=story_id, _anchor=anchor, **query), 303)
-
-
-def _has_model() -> bool:
-    try:
-        return Endpoint.configured() is not None
-    except AubeBotError:  # the button then says what is wrong with the settings
-        return True
