@@ -112,6 +112,38 @@ def list_sources(as_json: bool) -> None:
 
 
 @command.command()
+@click.argument("which", metavar="ID_URL_OR_NAME")
+@click.option("--url", help="Its new address. Its items stay, and so does any pause or closure.")
+@click.option("--name", help="Its new name.")
+@tag_option
+@click.option("--untag", "untags", multiple=True, help="A label to take off. Repeat for several.")
+def edit(
+    which: str, url: str | None, name: str | None, tags: tuple[str, ...], untags: tuple[str, ...]
+) -> None:
+    """Change a source's address, name or tags."""
+    from aubebot.common.addresses import typed
+    from aubebot.reading.lists.source_list import tidy
+    from aubebot.store import source_edits, sources
+
+    if url is None and name is None and not tags and not untags:
+        raise click.UsageError("Say what to change, as with --url, --name, --tag or --untag.")
+    db = open_database()
+    source = sources.one_named(db, which)
+    try:
+        new = tidy(source.url if url is None else typed(url), name, tags)
+    except ValueError as error:
+        raise click.UsageError(f"Nothing was changed because of --url: {error}.") from None
+    with db.transaction():
+        if url is not None:
+            source_edits.readdress(db, source.id, new.url)
+        if name is not None:
+            source_edits.rename(db, source.id, new.name)
+        source_edits.retag(db, source.id, new.tags, [tag.strip() for tag in untags])
+    click.echo(f"Updated {new.url}")
+    _mention_idle([sources.Addition(new.url, "updated", source.state)])
+
+
+@command.command()
 @which_argument
 def pause(which: tuple[str, ...]) -> None:
     """Stop reading sources, and their waiting pages, until they are resumed."""

@@ -26,7 +26,9 @@ class Addition(NamedTuple):
     state: str
 
 
-def add_all(db: Database, feeds: Iterable[Feed], rename: bool = False) -> list[Addition]:
+def add_all(
+    db: Database, feeds: Iterable[Feed], rename: bool = False, from_desk: bool = False
+) -> list[Addition]:
     """One result a distinct feed. A known one gains the tags, and stays paused or closed."""
     distinct: dict[str, Feed] = {}
     for url, name, tags in feeds:
@@ -37,16 +39,16 @@ def add_all(db: Database, feeds: Iterable[Feed], rename: bool = False) -> list[A
             list(dict.fromkeys((*more, *tags))),
         )
     with db.transaction():
-        rows = _with_address(db, distinct)
+        rows = with_address(db, distinct)
         known = {source_key(row.added_url): row for row in rows} | {
             source_key(row.url): row for row in rows
         }
         db.execute(
-            """INSERT INTO sources (url, added_url, name, tags)
-               SELECT feed ->> 0, feed ->> 0, feed ->> 1,
+            """INSERT INTO sources (url, added_url, name, from_desk, tags)
+               SELECT feed ->> 0, feed ->> 0, feed ->> 1, %s,
                       ARRAY(SELECT jsonb_array_elements_text(feed -> 2))
                FROM jsonb_array_elements(%s) feed ON CONFLICT DO NOTHING""",
-            [Jsonb([feed for key, feed in distinct.items() if key not in known])],
+            [from_desk, Jsonb([feed for key, feed in distinct.items() if key not in known])],
         )
         results, changes = [], []
         for key, (url, name, tags) in distinct.items():
@@ -65,8 +67,19 @@ def add_all(db: Database, feeds: Iterable[Feed], rename: bool = False) -> list[A
                 results.append(Addition(row.url, "unchanged", row.state))
                 continue
             changes.append((row.id, results[-1].url, name, tags))
-        _update(db, changes)
+        _update(db, changes, from_desk)
+        if not from_desk:
+            vouch_for(db, [url for url, _, _ in distinct.values()])
     return results
+
+
+def vouch_for(db: Database, urls: Sequence[str]) -> None:
+    """The operator has now typed these addresses, which may have come from the desk."""
+    db.execute(
+        """UPDATE sources SET from_desk = false
+           WHERE from_desk AND coalesce(edited_url, added_url) = ANY(%s)""",
+        [list(urls)],
+    )
 
 
 def exist(db: Database) -> bool:
@@ -88,7 +101,7 @@ def find(db: Database, text: str) -> list[Any]:
     else:
         with suppress(ValueError):
             url = typed(text)
-            rows = _with_address(db, [source_key(url)])
+            rows = with_address(db, [source_key(url)])
             rows = [row for row in rows if row.url == url] or rows
     by_name = "SELECT * FROM sources WHERE lower(name) = lower(%s)"
     rows = rows or db.execute(by_name, [text]).fetchall()
@@ -162,7 +175,7 @@ def remove(db: Database, source_id: int, delete_items: bool) -> int:
         return db.execute("DELETE FROM items WHERE source_id = %s", [source_id]).rowcount
 
 
-def _with_address(db: Database, keys: Iterable[str]) -> list[Any]:
+def with_address(db: Database, keys: Iterable[str]) -> list[Any]:
     """Removed sources first, so that a live twin takes their place in a mapping."""
     return db.execute(
         """WITH wanted AS (
@@ -179,15 +192,19 @@ def _is_taken(db: Database, url: str) -> bool:
     return bool(one(db, "SELECT true FROM sources WHERE %s IN (url, added_url)", [url]))
 
 
-def _update(db: Database, changes: list[tuple[int, str, str | None, list[str]]]) -> None:
+def _update(
+    db: Database, changes: list[tuple[int, str, str | None, list[str]]], from_desk: bool
+) -> None:
     db.execute(
         """UPDATE sources SET name = change ->> 2, removed_at = NULL,
                tags = ARRAY(SELECT jsonb_array_elements_text(change -> 3)),
                url = CASE WHEN removed_at IS NULL THEN url ELSE change ->> 1 END,
                added_url = CASE WHEN removed_at IS NULL OR url = change ->> 1 THEN added_url
                                 ELSE change ->> 1 END,
+               edited_url = CASE WHEN removed_at IS NULL OR url = change ->> 1 THEN edited_url END,
+               from_desk = from_desk OR (%s AND removed_at IS NOT NULL),
                state = CASE WHEN removed_at IS NULL OR closed_at IS NOT NULL THEN state
                             ELSE 'active' END
            FROM jsonb_array_elements(%s) change WHERE id = (change ->> 0)::integer""",
-        [Jsonb(changes)],
+        [from_desk, Jsonb(changes)],
     )
