@@ -152,7 +152,7 @@ def _items(db: Database, sources: int, count: int, days: int, grouped: bool) -> 
     )
     db.execute(
         """INSERT INTO search_index
-           SELECT id, source_id, least(published_at, collected_at), search_text(items) FROM items"""
+           SELECT id, source_id, search_date(items), collected_at, search_text(items) FROM items"""
     )
 
 

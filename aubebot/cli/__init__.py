@@ -13,6 +13,9 @@ import click
 
 from aubebot.common.errors import AubeBotError
 
+# These work whatever the state of the policy file, or choose and report on it themselves.
+_WITHOUT_POLICY = ("capture", "crawl", "db", "policy", "verify")
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -40,5 +43,14 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="aubebot")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """A polite news collector: publishers' feeds into PostgreSQL, under one policy."""
+    from aubebot.cli._shared import current_policy
+    from aubebot.common.moments import use_timezone
+
+    try:
+        use_timezone(current_policy().timezone)
+    except AubeBotError:
+        if context.invoked_subcommand not in _WITHOUT_POLICY:
+            raise

@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from aubebot.store.search import Filters
 
 _OPTIONS = (
-    click.option("--since", metavar="WHEN", help="From 2026-03-01, today, yesterday, 12h, 3d..."),
-    click.option("--until", metavar="WHEN", help="Up to then. A day is included whole."),
+    click.option("--since", metavar="WHEN", help="Dated from 2026-03-01, today, hier, 12h, 3d..."),
+    click.option("--until", metavar="WHEN", help="Dated up to then. A day is included whole."),
+    click.option("--collected-since", metavar="WHEN", help="Collected from then, however dated."),
     click.option("--source", help="A source's id, or part of its name or address."),
     click.option("--tag", help="Only sources with this tag."),
     click.option("--language", "--lang", metavar="CODE", help="A two-letter code such as fr."),

@@ -19,8 +19,8 @@ from aubebot.cli._shared import as_cell, json_option, open_database, print_json
 def command(words: tuple[str, ...], count: int, as_json: bool, **typed: Any) -> None:
     """Find items by their words, newest first.
 
-    Accents, case and plurals do not matter. QUERY can hold "a phrase", this OR that, -word and
-    prefix*, as in: aubebot search '"énergie solaire" -pétrole' --since 7d
+    Accents, case and plurals do not matter. QUERY can hold "these very words", this OR that,
+    -word, (groups) and prefix*, as in: aubebot search '"énergie solaire" -pétrole' --since 7d
     """
     from aubebot.store import search
 
@@ -49,13 +49,17 @@ def command(words: tuple[str, ...], count: int, as_json: bool, **typed: Any) -> 
         return
     for row in rows:
         story = f"story {row.story_id}" if row.story_id else None
-        about = (row.date, row.source_name, f"item {row.id}", story)
+        publisher = row.publisher if row.publisher != row.source_name else None
+        about = (row.published_on or row.date, row.source_name, publisher, row.authors)
+        corrected = f"updated {as_cell(row.updated_at)}" if row.updated_at else None
         # In a pipe the title stays exact, so a match in it alone is shown as the excerpt.
         lines = (
             shown(row.marked_title) if terminal else as_cell(row.title),
-            " · ".join(as_cell(part) for part in about if part),
+            " · ".join(
+                as_cell(part) for part in (*about, corrected, f"item {row.id}", story) if part
+            ),
             shown(row.excerpt if terminal or start in row.excerpt else row.marked_title),
-            as_cell(row.url),
+            as_cell(row.final_url or row.url),
         )
         click.echo("\n  ".join(filter(None, lines)) + "\n")
     if not rows:

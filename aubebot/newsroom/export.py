@@ -5,13 +5,15 @@ import json
 import re
 import uuid
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any, TextIO
 from xml.sax.saxutils import escape, quoteattr
 
 FIELDS = (
     *("id", "source_id", "source", "url", "title", "summary", "language"),
     *("published_at", "collected_at", "story_id", "text_status"),
+    *("publisher", "authors", "categories", "updated_at", "published_on", "final_url"),
+    *("reference", "ends_on", "attachments", "withdrawn_at"),
 )
 _LONGEST_CELL = 32_000  # Excel spills what is over 32,767 UTF-16 units into the next rows
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
@@ -24,13 +26,17 @@ def write_csv(rows: Iterable[Any], fields: Sequence[str], out: TextIO, delimiter
     out.write("\ufeff")  # without it Excel does not take the file for UTF-8
     writer = csv.writer(out, delimiter=delimiter)
     writer.writerow(fields)
-    writer.writerows([spreadsheet_cell(getattr(row, name)) for name in fields] for row in rows)
+    for row in rows:
+        values = row._asdict() | {"published_at": row.published_on or row.published_at}
+        writer.writerow(spreadsheet_cell(values[name]) for name in fields)
 
 
 def spreadsheet_cell(value: Any) -> Any:
     """A value that a spreadsheet shows and never runs."""
     if isinstance(value, datetime):
         return value.astimezone().replace(tzinfo=None).isoformat(" ", "seconds")
+    if isinstance(value, list):
+        value = ", ".join(value)
     if not isinstance(value, str):
         return value
     text = _INNER_FORMULA.sub(r"\1 ", _CONTROLS.sub(" ", value))
@@ -50,7 +56,8 @@ def write_jsonl(rows: Iterable[Any], fields: Sequence[str], out: TextIO) -> None
 
 def write_atom(rows: Iterable[Any], fields: Sequence[str], out: TextIO, title: str) -> None:
     out.write(
-        '<?xml version="1.0" encoding="utf-8"?>\n<feed xmlns="http://www.w3.org/2005/Atom">\n'
+        '<?xml version="1.0" encoding="utf-8"?>\n<feed xmlns="http://www.w3.org/2005/Atom"'
+        ' xmlns:dcterms="http://purl.org/dc/terms/">\n'
         f"{_element('id', _urn(title))}{_element('title', title)}"
         f"{_element('updated', _timestamp(datetime.now(UTC)))}\n"
     )
@@ -59,11 +66,16 @@ def write_atom(rows: Iterable[Any], fields: Sequence[str], out: TextIO, title: s
         parts = [
             _element("id", _urn(f"{row.id} {_timestamp(row.collected_at)}")),
             _element("title", row.title),
-            _element("updated", _timestamp(row.published_at or row.collected_at)),
+            _element("updated", _timestamp(row.updated_at or row.published_at or row.collected_at)),
             row.published_at and _element("published", _timestamp(row.published_at)),
-            f"<author>{_element('name', row.source)}</author>",
-            row.url and f"<link href={_attribute(row.url)}/>",
+            *(f"<author>{_element('name', name)}</author>" for name in row.authors or [row.source]),
+            *(f"<category term={_attribute(name)}/>" for name in row.categories),
+            row.url and f"<link href={_attribute(row.final_url or row.url)}/>",
             _element("summary", row.summary),
+            f"<source>{_element('title', row.publisher or row.source)}</source>",
+            row.reference and _element("dcterms:identifier", row.reference),
+            row.ends_on and _element("dcterms:valid", f"end={row.ends_on}"),
+            *(_element("dcterms:hasPart", name) for name in row.attachments),
         ]
         if "body" in fields and row.body:
             parts.append(_element("content", row.body))
@@ -85,5 +97,7 @@ def _urn(name: str) -> str:
     return uuid.uuid5(uuid.NAMESPACE_URL, f"aubebot:{name}").urn
 
 
-def _timestamp(moment: datetime) -> str:
+def _timestamp(moment: date) -> str:
+    if not isinstance(moment, datetime):
+        return moment.isoformat()
     return moment.astimezone(UTC).isoformat(timespec="seconds")

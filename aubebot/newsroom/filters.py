@@ -14,6 +14,7 @@ def read(
     source: str | None = None,
     tag: str | None = None,
     language: str | None = None,
+    collected_since: str | None = None,
 ) -> Filters:
     """An empty value is no filter."""
     if language and not re.fullmatch(r"[a-zA-Z]{2}([-_]\w+)?", language):
@@ -24,7 +25,8 @@ def read(
         read_moment(until, end_of_day=True) if until else None,
         source or None,
         tag or None,
-        language[:2] if language else None,
+        language[:2].lower() if language else None,
+        read_moment(collected_since, end_of_day=False) if collected_since else None,
     )
     if filters.since and filters.until and filters.since >= filters.until:
         raise AubeBotError(f"The period ends ({until}) before it starts ({since}).")

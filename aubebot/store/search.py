@@ -1,5 +1,6 @@
 """Items by their words. The work is done by the SQL function search(), which psql can call too."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -14,6 +15,9 @@ from aubebot.store.database import Database, explain, one
 # Around each matching word of `excerpt` and `marked_title`.
 MARKS = ("\x02", "\x03")
 _FILTERS = "%(query)s, %(since)s, %(until)s, %(source)s, %(tag)s, %(language)s"
+_IDS = f"search_ids({_FILTERS}, %(count)s, %(collected_since)s)"
+# Counting every match of a common word would read most of the archive.
+MOST_COUNTED = 1000
 
 
 @dataclass(frozen=True)
@@ -24,15 +28,30 @@ class Filters:
     source: str | None = None  # an id, or part of a name or address
     tag: str | None = None
     language: str | None = None
+    collected_since: datetime | None = None
 
 
 def find(db: Database, filters: Filters, count: int, skip: int = 0) -> list[Any]:
     """The newest matches."""
-    with _checked(db, filters):
-        return db.execute(
-            f"SELECT * FROM search({_FILTERS}, %(count)s::int, %(skip)s::int, %(marks)s)",
-            asdict(filters) | {"count": count, "skip": skip, "marks": list(MARKS)},
-        ).fetchall()
+    check(db, filters)
+    return db.execute(
+        f"""SELECT * FROM search({_FILTERS}, %(count)s::int, %(skip)s::int, %(marks)s,
+                                 %(collected_since)s)""",
+        asdict(filters) | {"count": count, "skip": skip, "marks": list(MARKS)},
+    ).fetchall()
+
+
+def count(db: Database, filters: Filters, most: int = MOST_COUNTED) -> int:
+    """How many items match. `most` + 1 stands for any number above `most`."""
+    check(db, filters)
+    return int(one(db, f"SELECT count(*) FROM {_IDS}", asdict(filters) | {"count": most + 1}))
+
+
+def ids(db: Database, filters: Filters, count: int | None = None) -> list[int]:
+    """The matches' ids, newest first."""
+    check(db, filters)
+    rows = db.execute(f"SELECT id FROM {_IDS} id", asdict(filters) | {"count": count})
+    return [row.id for row in rows]
 
 
 @contextmanager
@@ -40,14 +59,16 @@ def stream(
     db: Database, filters: Filters, count: int | None, with_body: bool
 ) -> Iterator[Iterator[Any]]:
     """Every match, newest first, a batch in memory at a time. A bad query fails on entry."""
-    with _checked(db, filters), db.transaction(), db.cursor("export") as cursor:
-        db.execute("SELECT FROM search_terms(%s)", [filters.query])
+    check(db, filters)
+    with db.transaction(), db.cursor("export") as cursor:
         cursor.itersize = 500
         cursor.execute(
             f"""SELECT i.id, source_id, coalesce(s.name, s.url) AS source, s.url AS source_url,
                        i.url, title, summary, language, published_at, collected_at, story_id,
-                       text_status, CASE WHEN %(with_body)s THEN body END AS body
-                FROM search_ids({_FILTERS}, %(count)s) WITH ORDINALITY m (id, place),
+                       text_status, publisher, authors, categories, updated_at, published_on,
+                       final_url, reference, ends_on, attachments, withdrawn_at,
+                       CASE WHEN %(with_body)s THEN body END AS body
+                FROM {_IDS} WITH ORDINALITY m (id, place),
                      LATERAL (SELECT * FROM items WHERE id = m.id OFFSET 0) i,
                      LATERAL (SELECT name, url FROM sources WHERE id = i.source_id OFFSET 0) s
                 ORDER BY place""",
@@ -56,15 +77,30 @@ def stream(
         yield iter(cursor)
 
 
-@contextmanager
-def _checked(db: Database, filters: Filters) -> Iterator[None]:
-    """A mistyped source or tag must not look like a search that found nothing."""
+def check(db: Database, filters: Filters) -> None:
+    """An unreadable query, or a mistyped source or tag, must not look like nothing found."""
     known = "SELECT EXISTS (SELECT FROM search_sources(%s, %s))"
     if filters.source and not one(db, known, [filters.source, None]):
         raise AubeBotError(f"No source has {filters.source!r} as its id or in its name or address.")
+    if filters.source and re.fullmatch("[0-9]+", filters.source):
+        _refuse_two_meanings(db, filters.source)
     if filters.tag and not one(db, known, [None, filters.tag]):
         raise AubeBotError(f"No source has the tag {filters.tag!r}.")
     try:
-        yield
+        db.execute("SELECT FROM search_query(%s)", [filters.query])
     except psycopg.errors.RaiseException as error:
         raise AubeBotError(explain(error)) from None
+
+
+def _refuse_two_meanings(db: Database, number: str) -> None:
+    both = db.execute(
+        """SELECT coalesce(numbered.name, numbered.url) AS numbered, named.name AS named
+           FROM sources numbered JOIN sources named ON named.id <> numbered.id
+           WHERE numbered.id::text = %s AND named.name ~ %s ORDER BY named.id LIMIT 1""",
+        [number, f"(?<![0-9]){number}(?![0-9])"],
+    ).fetchone()
+    if both:
+        raise AubeBotError(
+            f"Which source is {number}: {both.named!r}, or number {number}, {both.numbered!r}? "
+            f"Write name:{number} or id:{number}."
+        )

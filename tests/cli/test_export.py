@@ -52,3 +52,18 @@ def test_a_failed_export_leaves_the_file_as_it_was(stocked):
     assert "nowhere" in stocked.cli("export", "--tag", "nowhere", "-o", "kept.csv", code=1).stderr
     assert (stocked.folder / "kept.csv").read_text() == "kept"
     assert "Cannot write" in stocked.cli("export", "-o", "absent/new.csv", code=1).stderr
+
+
+def test_every_format_says_who_wrote_and_what_a_notice_holds(robot):
+    facts = {"authors": ["=Zoé", "Jan"], "categories": ["Mer"], "publisher": "Port Matin"}
+    facts |= {"reference": "MC12/2026", "ends_on": "2026-09-30", "attachments": ["Mapa.pdf"]}
+    item(robot.db, "Crane", updated_at="2026-09-04 08:00Z", **facts)
+    assert json.loads(robot.cli("export", "--format", "jsonl").stdout).items() >= facts.items()
+    (row,) = csv.DictReader(io.StringIO(robot.cli("export").stdout))
+    assert (row["authors"], row["ends_on"]) == ("'=Zoé, Jan", "2026-09-30")
+    atom = robot.cli("export", "--format", "atom").stdout
+    (entry,) = feedparser.parse(io.BytesIO(atom.encode())).entries
+    assert [author.name for author in entry.authors] == facts["authors"]
+    assert (entry.source.title, entry.tags[0].term) == ("Port Matin", "Mer")
+    assert entry.updated == "2026-09-04T08:00:00+00:00"
+    assert "MC12/2026" in atom and "Mapa.pdf" in atom

@@ -34,6 +34,8 @@ def test_no_released_migration_has_changed():
 def test_a_backup_restores_with_every_row(restored):
     """Later migrations may add columns, and add rows to their own list."""
     for table, released in ROWS.items():
+        if table == "search_index":  # derived from items, and made anew when its form changes
+            released = [{"item_id": row["item_id"]} for row in released]
         rows = restored.column(f"SELECT to_jsonb(t) FROM {table} t")
         lost = [old for old in released if not any(old.items() <= row.items() for row in rows)]
         assert lost == [], table

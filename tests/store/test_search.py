@@ -1,4 +1,5 @@
 import random
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aubebot.common.errors import AubeBotError
-from aubebot.store.search import Filters, find
+from aubebot.store.search import Filters, count, find
 from tests.support.collected import item, source
 
 SAME = {
@@ -18,7 +19,8 @@ SAME = {
     "de": "Häuser Haus,Strasse Straßen,Kraftwerk Kraftwerke,Museum Museen,Forscherin Forscherinnen,"
     "Batterien Batterie,Bus Busse,Gas Gase",
     "es": "panel paneles,luces luz,elección elecciones,ley leyes,ciudades ciudad,nino niños",
-    "cs": "elektrárna elektráren,Praha Praze,mosty mostu,zastávka zastávek,tramvaj tramvají",
+    "cs": "elektrárna elektráren,Praha Praze,mosty mostu,zastávka zastávek,tramvaj tramvají,"
+    "rozpočet rozpočtu,obec obce,volby voleb,služeb službami,pozemku pozemek,dům domě",
     "pl": "elektrownia elektrowni,Łódź lodz,mostów most,samochody samochodów",
 }
 
@@ -52,7 +54,25 @@ def test_the_query_language(robot):
         "solaire energie": [a, b],
         "les énergies": [a, b],
         "solaire AND chere": [b],
-        '"énergies solaires"': [a],
+        '"énergies solaires"': [],
+        '"ENERGIE solaire"': [a],
+        "Les Énergies": [a, b],
+        "UNE ÉNERGIE SOLAIRE": [a, b],
+        "solaire ET chere": [b],
+        "solaire et chere": [b],
+        "nazaire OU pétrole": [a, c],
+        "nazaire ou le pétrole": [a, c],
+        "solaire NOT nazaire": [b],
+        "solaire AND NOT(nazaire)": [b],
+        "solaire SAUF nazaire": [b],
+        "solaire –nazaire": [b],
+        "solaire – nazaire": [a],
+        "-le cher*": [b],
+        "saint-naz*": [a],
+        '"saint naz*"': [a],
+        "(solaire nazaire) OR (pétrole cher)": [a, c],
+        'solaire -(chère OR "solaire énergie")': [a],
+        '-(solaire -"énergie solaire")': [a, c],
         "« énergie solaire »": [a],
         '"énergie solaire': [a],
         "solaire -nazaire": [b],
@@ -65,10 +85,95 @@ def test_the_query_language(robot):
         "sol* -chèr*": [a],
         "le": [c],
         "": [a, b, c],
-        "?!": [],
-        "'); DROP TABLE items; --": [],
+        "'; DROP TABLE items; -- %s \\": [],
     }
     assert {query: titles(robot.db, query) for query in expected} == expected
+
+
+def test_quotation_marks_mean_that_very_word(robot):
+    for hours, title in enumerate(("PARIS en fête", "Un pari fou", "La Cour", "Les cours")):
+        item(robot.db, title, language="fr", hours_ago=hours)
+    for query in ('"Paris"', "Paris -pari", 'Paris -"pari"'):
+        assert titles(robot.db, query) == ["PARIS en fête"]
+    assert titles(robot.db, '"cours"') == ["Les cours"]
+
+
+@pytest.mark.parametrize(
+    ("query", "reason"),
+    [
+        ("(a OR b", "not closed"),
+        ("a b) OR c", "not opened"),
+        ("crane OR", "missing at the end"),
+        ("crane ()", "missing before"),
+        ("x AND y OR z", "two ways"),
+        ("*voltaic", "end of a word"),
+        ("ph*", "three letters"),
+        ("?!", "no letter"),
+        ("(" * 200 + "x" + ")" * 200, "too many"),
+    ],
+)
+def test_a_query_that_cannot_be_read_says_why(robot, query, reason):
+    with pytest.raises(AubeBotError, match=reason):
+        titles(robot.db, query)
+
+
+def test_any_nesting_means_what_logic_says(robot):
+    chance, words = random.Random(1), ["tide", "wind", "coal", "salt"]
+    texts = {" ".join(chance.choices(words, k=chance.randint(1, 4))) for _ in range(40)}
+    for text in texts:
+        item(robot.db, text, language="en")
+
+    def expression(depth):
+        if depth == 0 or chance.random() < 0.2:
+            term = " ".join(chance.sample(words, chance.randint(1, 2)))
+            return f'"{term}"' if " " in term else term, {text for text in texts if term in text}
+        (a, in_a), (b, in_b) = expression(depth - 1), expression(depth - 1)
+        ways = [(f"({a} OR {b})", in_a | in_b), (f"({a} {b})", in_a & in_b)]
+        return chance.choice([*ways, (f"(-{a})", texts - in_a)])
+
+    for query, expected in (expression(3) for _ in range(60)):
+        assert set(titles(robot.db, query)) == expected, query
+
+
+def test_a_phrase_is_found_late_in_a_long_text(robot):
+    item(robot.db, "Long", body="de la " * 400 + "fin, de — l’histoire")
+    assert titles(robot.db, '"fin de l\'histoire"') == ["Long"]
+
+
+def test_authors_categories_publishers_and_notices_are_searched(robot):
+    item(robot.db, "One", authors=["Zoé Kervaro"], categories=["Marées"], publisher="Port Matin")
+    item(robot.db, "Two", publisher="nature.example", publisher_site="nature.example")
+    item(robot.db, "Three", reference="MC12/2026", attachments=["Uzavírka Vodičkova.pdf"])
+    expected = {"kervaro": "One", "marée": "One", '"port matin"': "One", "nature.example": "Two"}
+    expected |= {"MC12/2026": "Three", "vodickova": "Three"}
+    assert {query: "".join(titles(robot.db, query)) for query in expected} == expected
+    assert titles(robot.db, "nature") == []
+    assert "**Kervaro**" in robot.column("SELECT excerpt FROM search('kervaro')")[0]
+    robot.sql("UPDATE items SET attachments = '{}'")
+    assert titles(robot.db, "vodickova") == []
+
+
+def test_a_number_that_is_an_id_and_part_of_a_name_is_asked_about(robot):
+    item(robot.db, "first", source(robot.db, "Gazette"))
+    item(robot.db, "second", source(robot.db, "Canal 1"))
+    item(robot.db, "third", source(robot.db, "France 24", tags=["Énergie"]))
+    with pytest.raises(AubeBotError, match=r"Canal 1.*Gazette.*name:1 or id:1"):
+        titles(robot.db, "", source="1")
+    chosen = [titles(robot.db, "", source=typed) for typed in ("id:1", "name:1", "2", "24")]
+    assert chosen == [["first"], ["second"], ["second"], ["third"]]
+    assert titles(robot.db, "", tag="energie") == ["third"]
+
+
+def test_collected_since_reads_the_time_of_collection_and_matches_are_counted(robot):
+    now = datetime.now(UTC)
+    item(robot.db, "crane late", hours_ago=9000, collected_at=now)
+    item(robot.db, "crane known", hours_ago=1)
+    recently = now - timedelta(minutes=15)
+    assert titles(robot.db, "crane", since=recently) == []
+    assert titles(robot.db, "", collected_since=recently) == ["crane late"]
+    assert count(robot.db, Filters("crane", collected_since=now - timedelta(days=200))) == 2
+    item(robot.db, "crane third")
+    assert count(robot.db, Filters("crane"), most=1) == 2
 
 
 def test_a_phrase_does_not_run_from_the_title_into_the_summary(robot):
@@ -132,12 +237,13 @@ def test_no_text_is_too_odd_to_store(robot):
     assert titles(robot.db, "w77") == ["Crane"]
 
 
-def test_no_query_is_a_syntax_error(robot):
+def test_no_query_is_a_database_error(robot):
     item(robot.db, "Crane", summary="a OR b")
 
     @settings(max_examples=150)
     @given(st.lists(st.sampled_from([*"-\"'*\\()|&!:@#é² ", " OR ", "a", "crane"]), max_size=10))
     def check(pieces):
-        assert titles(robot.db, "".join(pieces)) in ([], ["Crane"])
+        with suppress(AubeBotError):
+            assert titles(robot.db, "".join(pieces)) in ([], ["Crane"])
 
     check()
