@@ -147,7 +147,7 @@ def peak_megabytes(robot: Robot) -> float:
                 kilobytes = int(peak[1])
             time.sleep(0.02)
         assert run.returncode == 0
-        assert len(web.visits) == len(ids) + len(sites)
+        assert len(web.visits) == len(ids) + 2 * len(sites)  # robots.txt and tdmrep.json
     return kilobytes / 1024
 
 

@@ -110,7 +110,7 @@ class Policy:
     wait_seconds: float = _key(_SECONDS, 60)
     max_pause_seconds: float = _key(_SPAN, 7 * 86400)
     on_refusal: str = _key(_one_of("back-off", "close", "record"), "back-off")
-    tdm: str = _key(_one_of("page", "site", "off"), "page")
+    tdm: str = _key(_one_of("page", "site", "off"), "site")
 
     feed_interval_seconds: float = _key(_SECONDS, 900)
     max_hint_seconds: float = _key(_SECONDS, 3600)
@@ -118,6 +118,7 @@ class Policy:
     items_per_read: float = _key(_or_no_cap(_whole(1)), 40)
     sitemaps: bool = _key(_SWITCH, False)
     text_seconds: float = _key(_or_no_cap(_AGE), math.inf)
+    withdrawn_seconds: float = _key(_or_no_cap(_SECONDS), math.inf)
 
     read_pages: str = _key(_one_of("short-summary", "on-request"), "short-summary")
     short_summary_chars: int = _key(_whole(0), 600)

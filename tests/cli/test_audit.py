@@ -23,7 +23,7 @@ def test_one_line_a_promise_a_report_for_one_site_and_exit_1_on_a_breach(robot, 
     assert all(site.url(path) in report for path in site.paths)
     assert "line 2: Disallow: /" in report and "\x1b" not in report
     findings = robot.json("audit", "--host", site.host, code=1)
-    assert [row["url"] for row in findings[-1]["requests"]] == list(map(site.url, site.paths))
+    assert [row["url"] for row in findings[-1]["requests"]] == list(map(site.url, site.all_paths))
     assert other.host not in report + str(findings)
 
     earlier = robot.json("audit", "--since", "2020-01-01", "--until", "2020-01-02 03:12+01:00")
@@ -38,7 +38,7 @@ def test_a_host_is_taken_with_its_www_and_without_its_subdomains(robot, site):
     robot.sql("UPDATE hosts SET name = 'www.xn--t-9fab.paper.example'")
     robot.sql("UPDATE requests SET url = replace(url, host, name), host = name FROM hosts")
     robot.sql("UPDATE sources SET url = (SELECT url FROM requests WHERE kind = 'feed')")
-    assert robot.json("audit", "--host", "Été.paper.example")[0]["checked"] == 2
+    assert robot.json("audit", "--host", "Été.paper.example")[0]["checked"] == 3
     parent = robot.cli("audit", "--host", "paper.example")
     assert "Requests: none" in parent.stdout and "xn--t-9fab" not in parent.stdout
     assert "Try: www.xn--t-9fab.paper.example" in parent.stderr

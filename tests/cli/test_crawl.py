@@ -91,7 +91,7 @@ def test_a_database_keeps_to_one_robot(robot, site):
     assert (
         "belongs to the robot AubeBot" in robot.crawl("-s", "AUBEBOT_POLICY=praha-x", code=1).stderr
     )
-    assert len(site.visits) == 2
+    assert len(site.visits) == 3
 
 
 def test_a_run_listens_on_no_port(robot, site):
@@ -109,7 +109,7 @@ def test_a_terminal_shows_progress(robot, site):
     robot.add(publish(site, long=1))
     screen, terminal = pty.openpty()
     subprocess.run([BIN / "aubebot", "crawl"], env=robot.env, stderr=terminal, check=True)
-    assert b"\r\x1b[K[2 requests]" in os.read(screen, 65536)
+    assert b"\r\x1b[K[3 requests]" in os.read(screen, 65536)
     os.close(screen)
     os.close(terminal)
 

@@ -27,7 +27,7 @@ def test_a_healthy_installation_until_cron_stops(robot, site):
     printed = robot.cli("status", "--check").stdout
     for words in ("50% of 15 min", "2 pages waiting, the oldest for 5 h", "such sources fit"):
         assert words in printed
-    assert robot.json("status")["bytes_saved"] == site.visits[1].sent
+    assert robot.json("status")["bytes_saved"] == site.visits_to("/feed.xml")[0].sent
     lines = robot.cli("status", "--prometheus").stdout.splitlines()
     samples = dict(line.rsplit(" ", 1) for line in lines if line[0] != "#")
     assert all(re.fullmatch(r'aubebot_[a-z_]+(\{[a-z]+="[a-z]+"\})?', name) for name in samples)

@@ -46,4 +46,4 @@ def test_such_a_run_sends_nothing_and_a_harmless_override_is_let_through(robot, 
     assert "CONCURRENT_REQUESTS" in robot.crawl("-s", "CONCURRENT_REQUESTS=2", code=1).stderr
     assert site.visits == []
     robot.crawl("-s", "CONCURRENT_REQUESTS=1", "-s", "COOKIES_ENABLED=0", "-s", "LOG_LEVEL=ERROR")
-    assert len(site.visits) == 2
+    assert len(site.visits) == 3

@@ -85,4 +85,4 @@ def test_the_reference_verifier_accepts_what_a_site_receives(robot, site):
         cwd=BIN.parent,
         timeout=60,
     )
-    assert json.loads(verdicts) == [True, True, True, False, False]
+    assert json.loads(verdicts) == [True] * 4 + [False] * 2

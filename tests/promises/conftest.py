@@ -6,7 +6,6 @@ import pytest
 
 from aubebot.reports.audit import audit
 from tests.support.robot import Robot
-from tests.support.web import Site
 
 # Under on-request, pages are read only when asked for: this editor asks for every short item.
 EAGER_EDITOR = """
@@ -23,12 +22,11 @@ def pytest_generate_tests(metafunc):
 
 
 @pytest.fixture
-def robot(server, tmp_path, base, request, monkeypatch):
+def robot(server, tmp_path, base, request):
     began = datetime.now(UTC)
     robot = Robot(tmp_path, server.new_database(), base)
     if base == "praha-x" and not request.node.get_closest_marker("policy"):
         robot.sql(EAGER_EDITOR)
-        monkeypatch.setattr(Site, "unlisted", "/.well-known/tdmrep.json")
     yield robot
     breaches = [
         finding

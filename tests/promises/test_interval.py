@@ -53,7 +53,7 @@ def test_a_read_cut_off_by_a_kill_still_counts(robot, site):
 
 
 def test_work_that_a_run_did_not_reach_comes_first_next_time(robot, site, clock):
-    robot.set_policy(host_gap_seconds=20, wait_seconds=60, run_seconds=70)
+    robot.set_policy(host_gap_seconds=20, wait_seconds=60, run_seconds=70, tdm="page")
     robot.add(*(publish(site, long=1, path=f"/{n}.xml") for n in range(5)))
     run_at(robot, clock, [0, clock.now() + 900])
     read = [path for path in site.paths if path != "/robots.txt"]

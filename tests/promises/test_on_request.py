@@ -19,7 +19,7 @@ def test_nothing_is_opened_or_kept_until_an_editor_asks(robot, site):
     for _ in range(2):
         robot.cli("request", site.url("/articles/2"))
         robot.crawl()
-    assert site.paths == ["/robots.txt", "/feed.xml", "/robots.txt", TDMREP, "/articles/2"]
+    assert site.all_paths == ["/robots.txt", "/feed.xml", "/robots.txt", TDMREP, "/articles/2"]
     assert robot.statuses()[:3] == ["unrequested", "page", "unrequested"]
 
 

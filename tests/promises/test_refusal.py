@@ -36,14 +36,14 @@ def test_a_pause_holds_the_whole_host_for_as_long_as_it_asks(robot, web, clock):
     run_at(robot, clock, [start + t for t in (0, 1700, 2900, 4800, week - 100, week + 100)])
     for site, (_, _, seconds) in zip(web.sites, cases, strict=True):
         assert site.paths[:2] == ["/robots.txt", "/busy.xml"]
-        assert gaps(site.visits)[1] >= seconds
+        assert gaps(site.visits)[site.all_paths.index("/busy.xml")] >= seconds
         assert "/feed.xml" in site.paths
 
 
 @pytest.mark.policy("aubebot")
 def test_a_failing_feed_backs_off_to_six_hours_and_recovers(robot, site, clock):
     robot.env["AUBEBOT_POLICY"] = "aubebot"
-    site["/feed.xml"] = lambda _: feed() if len(site.visits) > 12 else Reply(status=500)
+    site["/feed.xml"] = lambda _: feed() if len(site.paths) > 12 else Reply(status=500)
     robot.add(site.url("/feed.xml"))
     waits = [1800, 3600, 7200, 14400, 21600, 21600, 900]
     starts = [clock.now()]

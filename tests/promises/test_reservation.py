@@ -51,7 +51,7 @@ def test_a_reserved_feed_leaves_a_short_summary_and_no_page_is_opened(robot, web
 
 @pytest.mark.policy("aubebot")
 def test_tdmrep_json_is_read_first_and_kept_for_a_day(robot, site, clock):
-    robot.set_policy(tdm="site", pages_per_source=1)
+    robot.set_policy(pages_per_source=1)
     site[TDMREP] = json.dumps(
         [
             {"location": "/articles/*4$", "tdm-reservation": 1},
@@ -61,6 +61,6 @@ def test_tdmrep_json_is_read_first_and_kept_for_a_day(robot, site, clock):
     )
     robot.add(publish(site, short=4))
     run_at(robot, clock, [clock.now() + hours * 3600 for hours in (0, 23, 25)])
-    asked = [path for path in site.paths if path not in ("/robots.txt", "/feed.xml")]
+    asked = [path for path in site.all_paths if path not in ("/robots.txt", "/feed.xml")]
     assert asked == [TDMREP, "/articles/3", "/articles/2", TDMREP, "/articles/1"]
     assert robot.statuses() == ["page", "page", "page", "reserved"]

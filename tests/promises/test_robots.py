@@ -57,7 +57,7 @@ def test_it_is_fetched_once_a_run_and_conditionally(robot, site):
     robot.crawl()
     robot.crawl()
     assert site.paths == ["/robots.txt", "/a.xml"] * 2
-    assert site.visits[2].headers["if-none-match"] == '"r1"'
+    assert site.visits_to("/robots.txt")[1].headers["if-none-match"] == '"r1"'
 
 
 def test_rules_behind_a_redirect_bind_the_first_origin(robot, web, site):

@@ -97,7 +97,6 @@ def test_figures_follow_the_policy_in_good_grammar(language, figures):
         ({"tdm": "off"}, "does not read reservations", "tdm-reservation"),
         ({"spiders": ("feeds", "sites")}, "one icon", "downloads no image."),
         ({"spiders": ("capture",)}, "A real browser", "no automated browser"),
-        ({"tdm": "site"}, "tdmrep.json", None),
         ({"on_refusal": "close"}, "closes that source", None),
         ({"addresses": ("192.0.2.0/28",)}, "192.0.2.0/28", None),
         ({"sign_requests": True}, "aube.news/.well-known/http-message-signatures-directory", None),
@@ -107,6 +106,10 @@ def test_claims_follow_the_policy(values, appears, goes):
     before, after = text(), text(**values)
     assert appears in after and appears not in before
     assert goes is None or (goes in before and goes not in after)
+
+
+def test_tdmrep_json_is_named_only_if_it_is_read():
+    assert "tdmrep.json" in text() and "tdmrep.json" not in text(tdm="page")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -139,7 +142,7 @@ def test_show_prints_a_policy_that_reads_back_the_same(robot):
 
 
 def test_the_crawler_obeys_the_lines_that_the_page_gives(robot, web):
-    robot.set_policy(max_crawl_delay_seconds=0.4, tdm="site")
+    robot.set_policy(max_crawl_delay_seconds=0.4)
     page = html.fromstring(robot.cli("policy", "page", "--lang", "pl").stdout)
     lines = {block.get("id"): block.text_content() for block in page.iter("pre")}
     sites = {name: web.site() for name in lines}

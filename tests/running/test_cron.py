@@ -41,7 +41,7 @@ def test_sigterm_ends_a_run_cleanly_and_the_next_takes_up_the_rest(robot, site):
     log = run.communicate(timeout=120)[1]
     assert (run.returncode, re.findall("Traceback|ERROR", log)) == (0, [])
     assert robot.column("SELECT ending FROM runs") == ["shutdown"]
-    assert robot.column("SELECT status FROM requests ORDER BY id") == [404, 200, 200]
+    assert robot.column("SELECT status FROM requests ORDER BY id") == [404, 404, 200, 200]
     assert robot.statuses() == ["pending", "pending", "page"]
     robot.crawl()
     assert (pages_asked(site), robot.statuses()) == ([3, 2, 1], ["page"] * 3)

@@ -85,7 +85,7 @@ def test_a_clock_set_back_neither_hurries_nor_stalls_the_robot(robot, site, cloc
     run_at(robot, clock, [0])
     clock.jump(-30 * 86400)
     run_at(robot, clock, [0], says="clock was set back")
-    assert len(site.visits) == 7
+    assert len(site.visits) == 8
     run_at(robot, clock, [clock.now() + 900])
     assert site.paths[7:] == ["/robots.txt", "/feed.xml", "/articles/1"]
-    assert min(gaps(site.visits[7:])) >= 1.5
+    assert min(gaps(site.visits[8:])) >= 1.5

@@ -53,7 +53,7 @@ def run(robot, folder, *command):
 
 def assert_collected(robot, site):
     assert robot.statuses() == ["page", "feed"]
-    assert [MARK in visit.headers["user-agent"] for visit in site.visits] == [True] * 3
+    assert [MARK in visit.headers["user-agent"] for visit in site.visits] == [True] * 4
 
 
 def test_the_wheel_has_every_file_and_collects(robot, site, checkout, python, tmp_path):

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+TDMREP = "/.well-known/tdmrep.json"
+
 
 @dataclass
 class Visit:
@@ -41,8 +43,6 @@ def redirect(to, status=302):
 class Site:
     """`site[path]` is a Reply, a body, or a function of the Visit that returns one."""
 
-    unlisted = None  # a path that `paths` leaves out
-
     def __init__(self, web, host, port, tls):
         self.web, self.host, self.tls = web, host, tls
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -60,7 +60,12 @@ class Site:
 
     @property
     def paths(self):
-        return [visit.path for visit in self.visits if visit.path != self.unlisted]
+        """Without tdmrep.json, which is asked for once a day whatever a test is about."""
+        return [path for path in self.all_paths if path != TDMREP]
+
+    @property
+    def all_paths(self):
+        return [visit.path for visit in self.visits]
 
     def visits_to(self, path):
         return [visit for visit in self.visits if visit.path == path]

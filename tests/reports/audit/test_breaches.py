@@ -131,7 +131,7 @@ PLANTS = [
     ("quota", RETRY, "page 6", [policy(quota_window_seconds=900)]),
     ("paywall", ("/articles/3", 1), "paid", ["UPDATE items SET body = 'Text'"]),
     ("reservation", PAGE, "reserved", [answer("x-robots-tag", "noindex, noai")]),
-    ("reservation", PAGE, "tdmrep.json", [policy(tdm="site")]),
+    ("reservation", PAGE, "tdmrep.json", ["DELETE FROM requests WHERE kind = 'tdmrep'"]),
     (
         "refusal",
         PAGE,
