@@ -21,6 +21,7 @@ from aubebot.line.exclusions import LiveExclusions
 from aubebot.line.guard import Guard
 from aubebot.line.lock_watch import LockWatch
 from aubebot.line.pace import Pace
+from aubebot.line.sandbox import Sandbox
 from aubebot.line.spider import PoliteSpider
 from aubebot.line.stats import Stats
 from aubebot.line.wire import Wire
@@ -57,6 +58,7 @@ class Run:
         self._take_line(spider, arguments)
         self.stats = Stats(crawler)
         self.wire = Wire(self.clock, self.stats)
+        self.sandbox = Sandbox(self.clock)
         self.guard = Guard(self.config.trusted_networks)
         self.pace = Pace(self.db, self.policy)
         self.exclusions = LiveExclusions(self.db)
@@ -72,7 +74,8 @@ class Run:
         spider.check_work(db, arguments)
         runs.take_line(db, spider.line_wait_seconds(self.policy))
         runs.check_token(db, self.policy.token)  # a first run may have come while we waited
-        self.clock = Clock(lambda: runs.database_time(db), *spider.time_allowed(self.policy))
+        allowed = *spider.time_allowed(self.policy), self.policy.request_seconds
+        self.clock = Clock(lambda: runs.database_time(db), *allowed)
         now = self.clock.started_at
         with db.transaction():
             set_back = recovery.follow_clock(db, now)
@@ -117,6 +120,7 @@ class Run:
 
     def _on_close(self, reason: str) -> None:
         self._lock_watch.stop()
+        self.sandbox.close()
         now = self.clock.now()
         if reason == "finished" and now >= self.clock.deadline:
             reason = "out of time"

@@ -1,6 +1,5 @@
 """The collector: the feeds that are due, and the pages of their short entries."""
 
-import hashlib
 import math
 from collections import deque
 from collections.abc import AsyncIterator, Mapping
@@ -11,20 +10,18 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from aubebot.collector import timetable
-from aubebot.collector.entries import is_image
 from aubebot.collector.page_queue import PageQueue
+from aubebot.collector.read_feed import feed_read
+from aubebot.collector.read_page import page_moved, page_read
 from aubebot.collector.results import (
     FeedRead,
     FeedStopped,
-    PageMoved,
-    PageRead,
     PageStopped,
     Result,
 )
 from aubebot.common import limits
 from aubebot.common.addresses import host_of, origin_of
 from aubebot.common.errors import AubeBotError
-from aubebot.common.url_keys import page_key
 from aubebot.line.fetch import (
     BodyLimit,
     FeedFetch,
@@ -32,26 +29,19 @@ from aubebot.line.fetch import (
     QuotaSlot,
     Stop,
     Timing,
-    content_type,
     fetch_of,
-    header,
     stop_of,
 )
 from aubebot.line.redirects import PERMANENT, REDIRECTS, next_hop
 from aubebot.line.run import Run
 from aubebot.line.scheduler import Scheduler
 from aubebot.line.spider import PoliteSpider
-from aubebot.line.unreadable import page_may_be_unreadable
-from aubebot.middlewares.conditional import validators_of
 from aubebot.middlewares.quota import Quota
 from aubebot.pipelines import Store
-from aubebot.reading.articles.article import read_article
-from aubebot.reading.feeds.feed import NotAFeed, read_feed
-from aubebot.reading.rules.headers import max_age
 from aubebot.store import backlog, reads, runs, sources
 from aubebot.store.backlog import WaitingPage
 from aubebot.store.database import Database
-from aubebot.store.reads import Edition, Source
+from aubebot.store.reads import Source
 
 _FEED_TYPES = "application/rss+xml, application/atom+xml, application/feed+json, */*;q=0.8"
 _PAGE_TYPES = "text/html, application/xhtml+xml"
@@ -164,40 +154,10 @@ class FeedsSpider(PoliteSpider):
                 reads.save_resume(self.run.db, source.id, resume)
                 return [self._feed_request(url, hop, source, home)]
             await self.run.wire.let_next_request_leave()
-            self._save(self._read_feed(response, fetch, source, home))
+            self._save(await feed_read(self.run, response, fetch, source, home))
         except Stop as stop:
             self._save(FeedStopped(source, fetch, stop))
         return []
-
-    def _read_feed(
-        self, response: Response, fetch: FeedFetch, source: Source, home: str
-    ) -> FeedRead:
-        cache_control = header(response, "Cache-Control")
-        silent_304 = response.status == 304 and not cache_control
-        hint = None if silent_304 else max_age(cache_control)
-        assert fetch.exchange
-        read = FeedRead(source, fetch, response.url, home if home != source.url else None, hint)
-        if response.status == 304:
-            return read
-        limit = self.run.policy.items_per_read  # under another, the same bytes give other entries
-        digest = hashlib.sha256(response.body + str(limit).encode()).digest()
-        read.edition = Edition(response.url, *validators_of(response), digest, fetch.exchange.size)
-        if digest != source.body_digest:
-            memory = reads.feed_memory(self.run.db, source.id)
-            try:
-                read.feed = read_feed(
-                    response.body,
-                    response.url,
-                    content_type(response),
-                    limit=limit,
-                    now=self.run.clock.now(),
-                    memory=memory,
-                )
-            except NotAFeed as error:
-                raise Stop("failed", str(error)) from None
-            except Exception as error:  # one strange feed must not end the run
-                raise Stop("failed", f"the feed cannot be read ({type(error).__name__})") from None
-        return read
 
     def feed_stopped(self, failure: Failure) -> None:
         request, stop = stop_of(failure)
@@ -209,7 +169,7 @@ class FeedsSpider(PoliteSpider):
         while offer := self._page_queue.next_page(line_is_idle):
             page, slot = offer
             if slot.source_id in self._sources:
-                return self._page_request(page.address, self._page_fetch(page, slot))
+                return self._page_request(page.address, self._page_fetch(page, slot), page)
             slot.returned = True
         return None
 
@@ -227,32 +187,28 @@ class FeedsSpider(PoliteSpider):
             slot=slot,
         )
 
-    def _page_request(self, address: str, fetch: PageFetch) -> Request:
+    def _page_request(self, address: str, fetch: PageFetch, page: WaitingPage) -> Request:
         request = fetch.request(
             address,
             _PAGE_TYPES,
             callback=self.parse_page,
             errback=self.page_stopped,
-            cb_kwargs={"fetch": fetch},
+            cb_kwargs={"fetch": fetch, "page": page},
         )
         request.meta["deltafetch_key"] = fetch.page
         return request
 
-    async def parse_page(self, response: Response, fetch: PageFetch) -> None:
+    async def parse_page(self, response: Response, fetch: PageFetch, page: WaitingPage) -> None:
         try:
             if response.status in REDIRECTS:
-                self._save(_page_moved(response, fetch))
+                moved = page_moved(response, fetch)
+                self._hops.append(self._page_request(moved.address, moved.hop, page))
+                self._save(moved)
                 return
             await self.run.wire.let_next_request_leave()
-            with page_may_be_unreadable():
-                article = read_article(fetch.tree)
-            if not article.text:
-                raise Stop("failed", "no article text was found in the page")
-            self._save(PageRead(fetch, article))
+            self._save(await page_read(self.run, response, fetch, page))
         except Stop as stop:
             self._save(PageStopped(fetch, stop))
-        finally:
-            fetch.tree = None
 
     def page_stopped(self, failure: Failure) -> None:
         request, stop = stop_of(failure)
@@ -265,18 +221,6 @@ class FeedsSpider(PoliteSpider):
         match result:
             case FeedRead() | FeedStopped():
                 self._page_queue.feed_done(result.source.id, has_new_pages=new > 0)
-            case PageMoved():
-                self._hops.append(self._page_request(result.address, result.hop))
             case PageStopped():
                 result.fetch.slot.returned = not result.fetch.slot.used
         self.run.wire.progress.set()
-
-
-def _page_moved(response: Response, fetch: PageFetch) -> PageMoved:
-    address, hop = next_hop(response, fetch)
-    hop.page = page_key(address)
-    if hop.page == fetch.page and address in (fetch.page, response.url):
-        raise Stop("failed", "the page redirects to itself")
-    if is_image(address):
-        raise Stop("failed", "the page redirects to an image, and the robot fetches none")
-    return PageMoved(fetch, address, hop)

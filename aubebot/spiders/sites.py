@@ -6,9 +6,11 @@ that is how two sites share one home page, and how a run carries on from the one
 
 import logging
 from collections.abc import AsyncIterator, Generator, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import psycopg
+from lxml.html import HtmlElement
 from scrapy import Request
 from scrapy.http import Response
 from twisted.python.failure import Failure
@@ -19,13 +21,11 @@ from aubebot.common.errors import AubeBotError
 from aubebot.common.url_keys import page_key
 from aubebot.line.clock import MARGIN_SECONDS
 from aubebot.line.component import Component
-from aubebot.line.fetch import BodyLimit, Fetch, Kind, Stop, Timing, content_type, fetch_of, stop_of
+from aubebot.line.fetch import BodyLimit, Fetch, Kind, Stop, Timing, fetch_of, stop_of
 from aubebot.line.guard import not_public
 from aubebot.line.redirects import REDIRECTS, location
 from aubebot.line.run import Run
 from aubebot.line.spider import PoliteSpider
-from aubebot.line.unreadable import page_may_be_unreadable
-from aubebot.reading.page import parse_page
 from aubebot.sites import icon
 from aubebot.sites.home import site_icon, site_name
 from aubebot.sites.ranking import positions, ranking
@@ -177,7 +177,7 @@ class SitesSpider(PoliteSpider):
                 answer = _dead_end(answer, stop.reason)
         else:
             await self.run.wire.let_next_request_leave()
-            answer = _read(answer, response, exchange.cut_short)
+            answer = await _read(self.run, answer, response, exchange.cut_short)
         return self._settle(response.url, answer)
 
     def stopped(self, failure: Failure) -> list[Request]:
@@ -205,18 +205,21 @@ def _dead_end(answer: SiteAnswer, reason: str) -> SiteAnswer:
     return answer._replace(outcome="dead", reason=reason, leads_to=None)
 
 
-def _read(answer: SiteAnswer, response: Response, cut_short: bool) -> SiteAnswer:
+async def _read(run: Run, answer: SiteAnswer, response: Response, cut_short: bool) -> SiteAnswer:
     """The same for both kinds of request, as one site's icon can lead to another's home page."""
     if icon.icon_type(response.body):
         return answer if cut_short else answer._replace(icon=response.body)
     try:
-        with page_may_be_unreadable():
-            page = parse_page(response.body, content_type(response))
-            icon_url, picture = site_icon(page, response.url)
-            name = site_name(page, response.url)
+        name, icon_url, picture = await run.sandbox.read_page(
+            response, partial(_name_and_icon, url=response.url)
+        )
     except Stop as stop:
         return answer._replace(reason=stop.reason)
     return answer._replace(name=name, icon_url=icon_url, icon=picture)
+
+
+def _name_and_icon(page: HtmlElement, url: str) -> tuple[str | None, str | None, bytes | None]:
+    return site_name(page, url), *site_icon(page, url)
 
 
 class KeepRanking(Component):
