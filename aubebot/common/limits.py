@@ -11,4 +11,6 @@ HEADER_BYTES = 256 * 1024
 ADDRESS_CHARS = 2048
 REDIRECTS = 5
 CONNECT_SECONDS = 10
+DECODING_SECONDS = 2  # of CPU, for one body
+COMPRESSED_STREAMS = 10_000  # in one body, such as the members of a gzip file
 SUMMARY_CHARS = 600

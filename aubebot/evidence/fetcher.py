@@ -33,6 +33,15 @@ class Download:
         """A challenge that we do not recognise often comes as a 503."""
         return self.is_refusal or (self.stop is not None and self.stop.transient)
 
+    @property
+    def deserves_second_try(self) -> bool:
+        """A second try is a request of its own, in the ledger and in the package."""
+        if exchange := self.exchange:
+            # A server may drop a kept socket just as a request leaves on it.
+            return exchange.on_kept_socket and not (exchange.status or exchange.timed_out)
+        # The line waits only so long, and robots.txt may have just named a longer Crawl-delay.
+        return self.stop is not None and self.stop.outcome == "postponed"
+
 
 class Fetcher:
     def __init__(self, crawler: Crawler, package: Package, credentials: Credentials | None) -> None:
@@ -51,12 +60,11 @@ class Fetcher:
             return Download(stop=Stop("refused", f"{self._refused[url]}, earlier in this job"))
         if self.credentials:
             options["headers"] = self.credentials.added_to(options["headers"], url)
-        # The line waits only so long, and robots.txt may have just named a longer Crawl-delay.
         for _ in range(2):
             if stop := await self._wait_for_turn(host_of(url), fetch.timing.paced):
                 return Download(stop=stop)
             answer = await self._send(sent := replace(fetch), url, browser_url, options)
-            if answer.exchange or not (answer.stop and answer.stop.outcome == "postponed"):
+            if not answer.deserves_second_try:
                 break
         if answer.stop and answer.is_refusal:
             self._refused[url] = answer.stop.reason
@@ -68,7 +76,7 @@ class Fetcher:
         run = self._run
         paused_until = run.pace.host(host).paused_until
         if paused_until > run.clock.now() + (run.clock.max_wait if paced else 0):
-            return Stop("postponed", f"{host} asked for a pause until {as_time(paused_until)}")
+            return Stop("postponed", run.pace.host(host).whose_pause(as_time(paused_until)))
         wait = run.pace.ready_at(host, paced) - run.clock.now()
         if wait > limits.CRAWL_DELAY_SECONDS + 1:
             longest = f"a job waits {limits.CRAWL_DELAY_SECONDS} s at most"

@@ -59,7 +59,7 @@ class Recorder:
         first_line = f"{request.method} {request.url.removeprefix(origin_of(request.url))} HTTP/1.1"
         self._unanswered[request] = record_id = warc.new_id()
         fields = {"WARC-Record-ID": record_id, "WARC-Target-URI": _address(request)}
-        block = warc.http_message(first_line.encode(), headers)
+        block = warc.http_head(first_line.encode(), headers)
         package.log(
             "request",
             page=self.page.number,
@@ -94,7 +94,7 @@ class Recorder:
                 "WARC-IP-Address": exchange.address,
                 "WARC-Truncated": None if whole else "length" if response else "unspecified",
             }
-            block = warc.http_message(exchange.status_line, exchange.raw_headers, body)
+            block = exchange.raw_head + warc.http_body(exchange.raw_headers, body)
             facts["record"] = place = package.warc.add("response", time, block, fields)
             if request.method == "GET" and exchange.status != 304:
                 listed = {"mime": exchange.media_type, "digest": f"sha256:{facts['sha256']}"}
@@ -121,8 +121,13 @@ class Recorder:
             places.append("body")
             exchange.raw_body = body
             headers = [(b"X-Original-" + n if n.lower() in _FRAMING else n, v) for n, v in headers]
-        exchange.raw_headers = headers
-        exchange.status_line = credentials.redact(exchange.status_line)
+        # A line too sloppy to be a header may hold a secret too.
+        head = credentials.redact(exchange.raw_head)
+        if places:
+            head = warc.http_head(head.splitlines()[0], headers)
+        elif head != exchange.raw_head:
+            places.append("headers")
+        exchange.raw_head, exchange.raw_headers = head, headers
         return places
 
     def _noted(self, places: list[str]) -> dict[str, list[str]]:

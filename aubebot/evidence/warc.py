@@ -13,11 +13,15 @@ from aubebot.evidence.layout import as_line, sha256
 RawHeaders = Sequence[tuple[bytes, bytes]]
 
 
-def http_message(first_line: bytes, headers: RawHeaders, body: bytes = b"") -> bytes:
+def http_head(first_line: bytes, headers: RawHeaders) -> bytes:
+    return b"\r\n".join([first_line, *(b"%s: %s" % pair for pair in headers), b"", b""])
+
+
+def http_body(headers: RawHeaders, body: bytes) -> bytes:
     """The line has joined a chunked body: it becomes one chunk, so that the headers stay true."""
-    if any(name.lower() == b"transfer-encoding" for name, _ in headers):
-        body = (b"%x\r\n%s\r\n" % (len(body), body) if body else b"") + b"0\r\n\r\n"
-    return b"\r\n".join([first_line, *(b"%s: %s" % pair for pair in headers), b"", body])
+    if any(n.lower() == b"transfer-encoding" and b"chunked" in v.lower() for n, v in headers):
+        return (b"%x\r\n%s\r\n" % (len(body), body) if body else b"") + b"0\r\n\r\n"
+    return body
 
 
 def new_id() -> str:

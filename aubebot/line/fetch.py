@@ -50,6 +50,9 @@ class Kind(StrEnum):
     RESOURCE = "resource"
 
 
+CAPTURED = (Kind.CAPTURE, Kind.RESOURCE)  # what a browser asks for
+
+
 class Stop(IgnoreRequest):
     """Why a request brought nothing to read. `reason` is for the operator."""
 
@@ -66,7 +69,7 @@ class Stop(IgnoreRequest):
         self.outcome = outcome
         self.reason = reason
         self.response = response
-        self.transient = transient  # a 429, a 5xx or a failed connection
+        self.transient = transient  # worth another try, like a 429, a 5xx or a failed connection
         self.no_connection = no_connection
 
 
@@ -85,15 +88,18 @@ class Exchange:
 
     ledger_id: int
     keep_raw: bool = False  # for evidence
+    waiting_for: NoConnection | None = None  # what running out of time now would be put down to
+    on_kept_socket: bool = False  # which an earlier request had opened
     address: str | None = None
     source_address: str | None = None
     certificates: list[str] = field(default_factory=list)  # PEM, when `keep_raw`
     status: int | None = None
-    status_line: bytes = b""
-    raw_headers: list[tuple[bytes, bytes]] = field(default_factory=list)  # as received
+    raw_head: bytes = b""  # the status line and headers, byte for byte
+    raw_headers: list[tuple[bytes, bytes]] = field(default_factory=list)  # in their case and order
     raw_body: bytes | bytearray = field(default=b"", repr=False)  # compressed, when `keep_raw`
     size: int = 0
     cut_short: bool = False
+    timed_out: bool = False
     refusal: str | None = None
 
     @property

@@ -11,6 +11,6 @@ class Gap(Component):
     def process_request(self, request: Request) -> None:
         host = host_of(request.url)
         if self.run.pace.ready_at(host, fetch_of(request).timing.paced) > self.run.clock.now():
-            paused = self.run.pace.host(host).paused_until > self.run.clock.now()
-            cause = "asked for a pause" if paused else "may not be asked again so soon"
-            raise Stop("postponed", f"{host} {cause}")
+            if (known := self.run.pace.host(host)).paused_until > self.run.clock.now():
+                raise Stop("postponed", known.whose_pause())
+            raise Stop("postponed", f"{host} may not be asked again so soon")

@@ -4,7 +4,7 @@ from scrapy import Request
 
 from aubebot.common.addresses import origin_of
 from aubebot.line.component import Component
-from aubebot.line.fetch import Stop
+from aubebot.line.fetch import CAPTURED, Stop, fetch_of
 
 
 class Identity(Component):
@@ -14,4 +14,6 @@ class Identity(Component):
         request.headers["Host"] = origin_of(request.url).partition("://")[2]
         request.headers["User-Agent"] = self.policy.user_agent
         request.headers["Accept-Encoding"] = "gzip"
-        request.headers["Connection"] = "close"
+        # Only a captured page's resources follow with no gap, so only they can share a socket.
+        is_captured = fetch_of(request).kind in CAPTURED
+        request.headers["Connection"] = "keep-alive" if is_captured else "close"

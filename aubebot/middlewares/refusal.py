@@ -52,6 +52,7 @@ class Refusal(Component):
             host.pauses += 1
             asked = retry_after(headers.get("retry-after", ""), headers.get("date", ""), now)
             seconds = self.policy.backoff_seconds(host.pauses) if asked is None else asked
+            host.pause_asked = asked is not None
             host.paused_until = now + min(seconds, self.policy.max_pause_seconds) + MARGIN_SECONDS
         elif status < 400 and fetch.kind is not Kind.ROBOTS:
             host.pauses = 0

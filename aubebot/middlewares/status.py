@@ -9,6 +9,9 @@ from aubebot.line.component import Component
 from aubebot.line.fetch import Stop, fetch_of
 from aubebot.line.redirects import REDIRECTS
 
+# These blame the connection or the moment, and say nothing about the address.
+_TRY_AGAIN = (408, 421, 425)
+
 
 class Status(Component):
     def process_response(self, request: Request, response: Response) -> Response:
@@ -17,7 +20,10 @@ class Status(Component):
         if refusal := fetch.exchange.refusal:
             self.run.stats.count("refusals")
             raise Stop("refused", refusal, response=response, transient=status == 429)
+        if status == 206:  # the robot never sends a Range
+            raise Stop("failed", "HTTP 206: a part was sent, where the whole was asked for")
         if 200 <= status < 300 or status in REDIRECTS or (status == 304 and any(fetch.validators)):
             return response
         reason = f"HTTP {status} {responses.get(status, '')}".rstrip()
-        raise Stop("failed", reason, response=response, transient=status >= 500)
+        transient = status >= 500 or status in _TRY_AGAIN
+        raise Stop("failed", reason, response=response, transient=transient)

@@ -3,10 +3,11 @@
 from aubebot.common.url_keys import closure_key
 from aubebot.store import reads
 from aubebot.store.database import Database, tuples
+from aubebot.store.durability import durably
 
 
 def add(db: Database, source_id: int, request_id: int, reason: str, now: float) -> None:
-    with db.transaction():
+    with durably(db):
         known = tuples(
             db,
             """SELECT unnest(ARRAY[url, added_url, validated_url]) FROM sources WHERE id = %s

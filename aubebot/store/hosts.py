@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from psycopg.types.json import Jsonb
 
 from aubebot.store.database import Database, tuples
+from aubebot.store.durability import WAIT_FOR_DISK
 
 
 @dataclass(slots=True)
@@ -15,13 +16,24 @@ class Host:
     paused_until: float = 0
     pauses: int = 0  # in a row
     timeouts: int = 0  # in a row
+    pause_asked: bool = False  # by its Retry-After; otherwise the pause is our own back-off
+
+    def whose_pause(self, until: str | None = None) -> str:
+        """The pause in words, with its end if that is given."""
+        end = f" until {until}" if until else ""
+        if self.pause_asked:
+            return f"{self.name} asked for a pause{end} (Retry-After)"
+        return (
+            f"the robot chose to leave {self.name} alone{end}: "
+            "its own back-off, after a 429 or 503 that named no time"
+        )
 
 
 def load(db: Database, names: list[str]) -> dict[str, Host]:
     rows = tuples(
         db,
         """SELECT name, coalesce(date_part('epoch', last_end), 0), crawl_delays,
-                  coalesce(date_part('epoch', paused_until), 0), pauses, timeouts
+                  coalesce(date_part('epoch', paused_until), 0), pauses, timeouts, pause_asked
            FROM hosts WHERE name = ANY(%s)""",
         [names],
     )
@@ -30,8 +42,9 @@ def load(db: Database, names: list[str]) -> dict[str, Host]:
 
 def save_crawl_delays(db: Database, host: Host) -> None:
     db.execute(
-        """INSERT INTO hosts (name, crawl_delays) VALUES (%s, %s)
-           ON CONFLICT (name) DO UPDATE SET crawl_delays = excluded.crawl_delays""",
+        f"""INSERT INTO hosts (name, crawl_delays) VALUES (%s, %s)
+            ON CONFLICT (name) DO UPDATE SET crawl_delays = excluded.crawl_delays
+            RETURNING {WAIT_FOR_DISK}""",
         [host.name, Jsonb(host.crawl_delays)],
     )
 

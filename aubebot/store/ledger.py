@@ -3,9 +3,9 @@
 from psycopg.types.json import Jsonb
 
 from aubebot.store.database import Database, one
+from aubebot.store.durability import WAIT_FOR_DISK
 from aubebot.store.hosts import Host
 
-# set_config makes this commit wait for the disk: no record, no request.
 _OPEN = """
     WITH request AS (
         INSERT INTO requests (run_id, source_id, parent_id, kind, method, url, host, headers,
@@ -14,7 +14,7 @@ _OPEN = """
                 %(headers)s, %(robots_id)s, to_timestamp(%(now)s))
         RETURNING id, source_id, started_at
     ){also}
-    SELECT id, set_config('synchronous_commit', 'on', true) FROM request"""
+    SELECT id, {wait} FROM request"""
 _MARK_PAGE = """, page AS (
         INSERT INTO pages (url, state, tries, asked_at)
         SELECT %(page)s, 'asked', 1, started_at FROM request
@@ -31,11 +31,13 @@ _CLOSE = """
             bytes = %(size)s, answer_headers = %(headers)s, refusal = %(refusal)s, error = %(error)s
         WHERE id = %(id)s RETURNING id, source_id, host, finished_at
     ){also}
-    INSERT INTO hosts (name, last_end, paused_until, pauses)
-    SELECT host, finished_at, to_timestamp(nullif(%(paused_until)s::float8, 0)), %(pauses)s
+    INSERT INTO hosts (name, last_end, paused_until, pauses, pause_asked)
+    SELECT host, finished_at, to_timestamp(nullif(%(paused_until)s::float8, 0)), %(pauses)s,
+           %(pause_asked)s
     FROM request
     ON CONFLICT (name) DO UPDATE SET last_end = excluded.last_end,
-        paused_until = excluded.paused_until, pauses = excluded.pauses"""
+        paused_until = excluded.paused_until, pauses = excluded.pauses,
+        pause_asked = excluded.pause_asked"""
 _ALSO_ENDS = {
     "feed": """, source AS (
         UPDATE sources SET last_read_at = finished_at, resume = NULL
@@ -63,7 +65,8 @@ def open_request(
 ) -> int:
     """Record a request that is about to leave. A page is marked as read in the same breath."""
     values = locals() | {"headers": Jsonb(headers)}
-    return int(one(db, _OPEN.format(also=_MARK_PAGE if page else ""), values))
+    query = _OPEN.format(also=_MARK_PAGE if page else "", wait=WAIT_FOR_DISK)
+    return int(one(db, query, values))
 
 
 def close_request(
@@ -83,7 +86,25 @@ def close_request(
     """Complete a record, with all that counts from the end of that request."""
     values = locals() | {"headers": Jsonb(headers)}
     values |= {"paused_until": host.paused_until, "pauses": host.pauses}
-    db.execute(_CLOSE.format(also=_ALSO_ENDS.get(kind, "")), values)
+    values |= {"pause_asked": host.pause_asked}
+    query = _CLOSE.format(also=_ALSO_ENDS.get(kind, ""))
+    # A record that a crash loses counts as cut off, which is safe unless the answer was a no.
+    if refusal or host.paused_until > now:
+        query += f" RETURNING {WAIT_FOR_DISK}"
+    db.execute(query, values)
+
+
+def last_address(db: Database, host: str) -> str | None:
+    """The IP address that gave the host's latest answer, if that was not long ago."""
+    address: str | None = one(
+        db,
+        """SELECT host(address)
+           FROM (SELECT id, address, status FROM requests WHERE host = %s ORDER BY id DESC LIMIT 20)
+               AS latest
+           WHERE status IS NOT NULL ORDER BY id DESC LIMIT 1""",
+        [host],
+    )
+    return address
 
 
 def note_error(db: Database, request_id: int, error: str) -> None:
