@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from aubebot.line.component import Component
-from aubebot.line.fetch import fetch_of
+from aubebot.line.fetch import Kind, fetch_of
 from aubebot.store import validators
 
 
@@ -20,11 +20,11 @@ def validators_of(response: Response) -> tuple[bytes | None, bytes | None]:
     return response.headers.get("ETag") or etag, response.headers.get("Last-Modified") or date
 
 
-def note_same_body(crawler: Crawler, response: Response) -> None:
-    """Call this when a 200 has brought the very body that is stored."""
+def note_unchanged(crawler: Crawler, response: Response) -> None:
+    """Learn from a 304, or from a 200 that has brought the very body that is stored."""
     conditional = crawler.get_downloader_middleware(Conditional)
     assert conditional
-    conditional.note_same_body(response)
+    conditional.note_unchanged(response)
 
 
 class Conditional(Component):
@@ -41,10 +41,13 @@ class Conditional(Component):
         if last_modified:
             request.headers["If-Modified-Since"] = last_modified
 
-    def note_same_body(self, response: Response) -> None:
-        request, exchange = response.request, fetch_of(response).exchange
-        assert request and exchange
-        etag, last_modified = validators_of(response)
-        if etag and last_modified and etag == request.headers.get("If-None-Match"):
-            validators.note_ignored_etag(self.run.db, request.url, exchange.ledger_id)
+    def note_unchanged(self, response: Response) -> None:
+        request, fetch = response.request, fetch_of(response)
+        assert request and fetch.exchange
+        etag, last_modified = pair = validators_of(response)
+        if response.status == 304:
+            if fetch.kind is Kind.FEED and fetch.source_id and pair != fetch.validators:
+                validators.renew_for_feed(self.run.db, fetch.source_id, pair)
+        elif etag and last_modified and etag == request.headers.get("If-None-Match"):
+            validators.note_ignored_etag(self.run.db, request.url, fetch.exchange.ledger_id)
             self._ignoring_etags.add(request.url)

@@ -8,6 +8,7 @@ import json
 import os
 import socket
 import time
+from pathlib import Path
 
 _real_getaddrinfo = socket.getaddrinfo
 _NAMES = json.loads(os.environ["TEST_HOST_NAMES"])
@@ -17,7 +18,7 @@ def _getaddrinfo(host, port, family=0, type=0, proto=0, flags=0):
     addresses = [host]
     if host in _NAMES and not flags & socket.AI_NUMERICHOST:
         if path := os.environ.get("TEST_DNS_LOG"):
-            with open(path, "a") as log:
+            with Path(path).open("a") as log:
                 log.write(f"{host} {time.time()}\n")
         time.sleep(float(os.environ.get("TEST_DNS_SECONDS", 0)))
         addresses = _NAMES[host] if isinstance(_NAMES[host], list) else [_NAMES[host]]
