@@ -1,17 +1,20 @@
 """A story's key figure: the quantity that most of its publishers put forward."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from aubebot.newsroom.common_words import COMMON
-from aubebot.newsroom.drafts.numbers import Number, in_french, numbers_in
-from aubebot.newsroom.drafts.units import DURATIONS
+from aubebot.newsroom.quantities.french import in_french
+from aubebot.newsroom.quantities.numbers import Number, numbers_in
+from aubebot.newsroom.quantities.units import DURATION
 from aubebot.newsroom.stories.publishers import Item
 from aubebot.newsroom.words import plain_words
 
 _BODY_CHARS = 4000  # a key figure comes early
+_BEFORE_TYPED = re.compile(r"(?i)((de|entre) )?[\W\d]*((à|et) )?")  # the start of a range
 
 
 @dataclass(frozen=True)
@@ -19,10 +22,16 @@ class Figure:
     value: Decimal
     unit: str
     items: list[Item]  # those that give it
+    low: Decimal | None = field(default=None, kw_only=True)  # where a range or a change began
+
+    @property
+    def parts(self) -> tuple[str, str]:
+        """The number and the unit, in French."""
+        return in_french(self.value, self.unit, self.low)
 
     @property
     def text(self) -> str:
-        return " ".join(in_french(self.value, self.unit)).strip()
+        return " ".join(self.parts).strip()
 
 
 @dataclass(frozen=True)
@@ -38,49 +47,91 @@ class _Mention:
     known: bool
     prominence: float
     context: frozenset[str]
+    outranked: bool  # the item's headline or summary gives another amount of this kind
 
 
 def key_figure(items: Sequence[Item]) -> KeyFigure | None:
+    """None unless a figure stands out: better no picture than one of a passing detail."""
     mentions = [mention for item in items for mention in _mentions(item)]
-    alike = _by_amount(mentions)
-    if not alike:
+    ranked = [same for same in _ranked(mentions) if _stands_out(same)]
+    return _key_figure(ranked[0], mentions) if ranked else None
+
+
+def candidates(items: Sequence[Item], most: int = 8) -> list[KeyFigure]:
+    """The figures that an editor may choose from, best first."""
+    mentions = [mention for item in items for mention in _mentions(item)]
+    ranked = sorted(_ranked(mentions), key=_stands_out, reverse=True)
+    return [_key_figure(same, mentions) for same in ranked[:most]]
+
+
+def typed(text: str) -> KeyFigure | None:
+    """The figure that an editor wrote: a number, and then a unit in their own words."""
+    text = " ".join(text.split())
+    found = [number for number in numbers_in(text, "fr") if not number.begins_range]
+    if not found or not _BEFORE_TYPED.fullmatch(text[: found[0].start]):
         return None
+    number = found[0]
+    unit = number.unit.after(number.value) if number.unit else ""
+    rest = re.sub(r"^ (de |d['’])", " ", text[number.end :]) if not unit else text[number.end :]
+    value = -number.value if not unit and text.startswith(("-", "−")) else number.value
+    return KeyFigure(value, (unit + rest).strip(), [], [], low=number.low)
+
+
+def _ranked(mentions: Sequence[_Mention]) -> list[list[_Mention]]:
     in_headlines: dict[str, set[str]] = defaultdict(set)
     for mention in mentions:
         if mention.prominence == 1:
             in_headlines[mention.kind].add(mention.item.publisher)
     # Headlines that disagree on a figure still agree that it is the one that matters.
-    best = max(alike, key=lambda same: _support(same) + len(in_headlines[same[0].kind]) / 2)
-    key = _figure(best)
-    rivals = sorted(_by_amount(_rivals(best, mentions)), key=_support, reverse=True)
-    return KeyFigure(key.value, key.unit, key.items, [_figure(same) for same in rivals])
+    return sorted(
+        _by_amount([mention for mention in mentions if not mention.outranked]),
+        key=lambda same: (
+            any(mention.prominence == 1 for mention in same) and not _is_weak(same[0]),
+            _support(same) + len(in_headlines[same[0].kind]) / 2,
+        ),
+        reverse=True,
+    )
+
+
+def _is_weak(mention: _Mention) -> bool:
+    return mention.kind == DURATION or (not mention.known and mention.number.value < 10)
+
+
+def _stands_out(same: Sequence[_Mention]) -> bool:
+    return not _is_weak(same[0]) or any(mention.prominence == 1 for mention in same)
+
+
+def _key_figure(same: Sequence[_Mention], mentions: Sequence[_Mention]) -> KeyFigure:
+    key = _figure(same)
+    rivals = sorted(_by_amount(_rivals(same, mentions)), key=_support, reverse=True)
+    return KeyFigure(key.value, key.unit, key.items, list(map(_figure, rivals)), low=key.low)
 
 
 def _mentions(item: Item) -> list[_Mention]:
-    found = []
+    """The feed's wording is kept up to date and the page's is not, so a corrected headline wins."""
+    found: list[_Mention] = []
     texts = ((item.title, 1), (item.summary, 0.6), ((item.body or "")[:_BODY_CHARS], 0.4))
     for text, prominence in texts:
+        given = {
+            (mention.kind, mention.number.amount) for mention in found if not mention.outranked
+        }
+        kinds = {kind for kind, _ in given}
         for number in numbers_in(text, item.language):
-            unit = number.unit
-            if unit and (unit.known or _could_be_counted(unit.name, item.language)):
+            if (unit := number.unit) and not number.begins_range:
                 around = plain_words(text[max(0, number.start - 60) : number.end + 60])
                 context = frozenset(w[:5] for w in around if w.isalpha() and w not in COMMON)
-                found.append(_Mention(item, number, unit.kind, unit.known, prominence, context))
+                outranked = unit.kind in kinds and (unit.kind, number.amount) not in given
+                found.append(
+                    _Mention(item, number, unit.kind, unit.known, prominence, context, outranked)
+                )
     return found
-
-
-def _could_be_counted(word: str, language: str | None) -> bool:
-    """Where plurals show, "32 satellites" is a figure and "500 Internal" is not."""
-    return language not in ("en", "es", "fr", "pt") or word[-1:] in ("", "s", "x")
 
 
 def _by_amount(mentions: Sequence[_Mention]) -> list[list[_Mention]]:
     groups = defaultdict(list)
     for mention in mentions:
-        amount = mention.number.amount
-        # "12 000 panneaux" and "12,000 panels" are one figure; "3 ports" and "3 cranes" are not.
-        translated = not mention.known and amount > 100
-        groups["" if translated else mention.kind, amount].append(mention)
+        # A range is not the same figure as its upper end.
+        groups[mention.kind, mention.number.amount, mention.number.low].append(mention)
     return list(groups.values())
 
 
@@ -90,8 +141,7 @@ def _support(same: Sequence[_Mention]) -> float:
         weight = (1 + mention.prominence) * (0.1 if mention.item.copy_of else 1)
         weights[mention.item.publisher] = max(weights[mention.item.publisher], weight)
     first = same[0]
-    weak = first.kind in DURATIONS or (not first.known and first.number.value < 10)
-    return sum(weights.values()) * (0.5 if weak else 1 if first.known else 0.9)
+    return sum(weights.values()) * (0.5 if _is_weak(first) else 1 if first.known else 0.9)
 
 
 def _rivals(best: Sequence[_Mention], mentions: Sequence[_Mention]) -> list[_Mention]:
@@ -101,21 +151,22 @@ def _rivals(best: Sequence[_Mention], mentions: Sequence[_Mention]) -> list[_Men
     context = frozenset[str]().union(*(mention.context for mention in best))
     # What a source gives beside the key figure is another fact, not another version of it.
     beside = {(m.kind, m.number.amount) for m in mentions if m.item.id in agreeing}
-    candidates = defaultdict(list)
+    by_item = defaultdict(list)
     for mention in mentions:
-        if mention.kind in kinds and mention.item.id not in agreeing:
+        if mention.kind in kinds and mention.item.id not in agreeing and not mention.outranked:
             other_fact = (mention.kind, mention.number.amount) in beside
             low, high = sorted((abs(mention.number.amount), abs(best[0].number.amount)))
             comparable = high <= 3 * low or len(mention.context & context) >= 3
             if mention.prominence == 1 or (comparable and not other_fact):
-                candidates[mention.item.id].append(mention)
+                by_item[mention.item.id].append(mention)
     return [
         max(given, key=lambda mention: len(mention.context & context) + 2 * mention.prominence)
-        for given in candidates.values()
+        for given in by_item.values()
     ]
 
 
 def _figure(same: Sequence[_Mention]) -> Figure:
     number = max(same, key=lambda m: (m.item.language == "fr", m.prominence)).number
+    assert number.unit
     items = list({mention.item.id: mention.item for mention in same}.values())
-    return Figure(number.value, number.unit.name if number.unit else "", items)
+    return Figure(number.value, number.unit.after(number.value), items, low=number.low)

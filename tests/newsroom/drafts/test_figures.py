@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aubebot.newsroom.drafts.figures import Figure, key_figure
+from aubebot.newsroom.drafts.figures import Figure, candidates, key_figure, typed
 from aubebot.newsroom.drafts.illustration import illustrate
-from aubebot.newsroom.drafts.numbers import numbers_in
+from aubebot.newsroom.quantities.numbers import numbers_in
+from benchmarks.figures import labelled
 from tests.newsroom.samples import TIDAL, story_of
 
 
@@ -32,7 +33,7 @@ def figure_of(*entries):
         ("en", "A 1,500-megawatt farm opens on 4 May", "1 500 MW"),
         ("en", "Cell reaches 1.125 GW", "1,125 GW"),
         ("en", "Covid-19 cases fall 12 per cent", "12 %"),
-        ("en", "Farm Adds 300 Turbines", "300 Turbines"),
+        ("en", "Farm Adds 300 Turbines", "300 turbines"),
         ("de", "Speicher mit 1.500 Megawatt", "1 500 MW"),
         ("de", "2,5 Mrd. Euro für Netze", "2,5 milliards d’euros"),
         ("es", "Invierte 3 mil millones de euros", "3 milliards d’euros"),
@@ -91,3 +92,38 @@ def test_any_figure_makes_a_well_formed_picture_that_shows_it(text, language):
 def test_the_picture_follows_the_value():
     assert illustrate(Figure(Decimal(32), "<b>", [])).count("<circle") == 32
     assert 'dasharray="267.0 1068.1"' in illustrate(Figure(Decimal(25), "%", []))
+
+
+@pytest.mark.parametrize(("language", "title", "right"), labelled("tuning"))
+def test_a_headline_gives_its_whole_figure_or_none(language, title, right):
+    figure = figure_of({"title": title, "language": language})
+    assert ([figure.text] if figure else []) == right
+
+
+def test_a_headline_figure_beats_the_details_under_it():
+    details = "Le service compte 3 clients, après 6 mois d'essais."
+    titles = ("La fibre atteint 50 Gbit/s", "Un record à 50 Gbit/s")
+    assert figure_of(*({"title": t, "summary": details} for t in titles)).text == "50 Gbit/s"
+    vague = story_of({"title": "Un record pour la fibre", "summary": details}).items
+    assert key_figure(vague) is None
+    assert {figure.text for figure in candidates(vague)} == {"3 clients", "6 mois"}
+
+
+def test_a_corrected_headline_wins_over_the_stored_page():
+    corrected = {"title": "Une batterie de 12 MWh", "body": "Elle stocke 120 MWh. " * 3}
+    figure = figure_of(corrected, *[{"title": f"{n} : 120 MWh stockés"} for n in ("Port", "Quai")])
+    assert (figure.text, [item.id for item in figure.items]) == ("120 MWh", [2, 3])
+    assert [other.text for other in figure.disagreements] == ["12 MWh"]
+    assert [one.text for one in candidates(story_of(corrected).items)] == ["12 MWh"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["12 MWh", "3,5 milliards d’euros", "de 10 à 15 %", "7 bidules par quai", "42", "-3 points"],
+)
+def test_a_typed_figure_keeps_every_word(text):
+    assert typed(text).text == text
+
+
+def test_a_typed_figure_begins_with_its_number():
+    assert typed("beaucoup") is typed("moins de 3 %") is None
