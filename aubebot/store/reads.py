@@ -27,6 +27,8 @@ class Source:
     body_digest: bytes | None
     body_bytes: int | None
     resume: dict[str, Any] | None
+    typed_url: str | None  # None for an address that was given on the desk
+    held_until: float | None
 
 
 def active_sources(db: Database, only_id: int | None = None) -> list[Source]:
@@ -35,7 +37,8 @@ def active_sources(db: Database, only_id: int | None = None) -> list[Source]:
         """SELECT id, url, added_url, outcome, date_part('epoch', last_tried_at),
                   date_part('epoch', last_read_at), date_part('epoch', last_new_at),
                   items_a_day, failures, misses, greatest(max_age_seconds, ttl_seconds, 0),
-                  validated_url, etag, last_modified, body_digest, body_bytes, resume
+                  validated_url, etag, last_modified, body_digest, body_bytes, resume,
+                  typed_url, date_part('epoch', held_until)
            FROM sources WHERE state = 'active' AND id = coalesce(%s, id) ORDER BY id""",
         [only_id],
     )
