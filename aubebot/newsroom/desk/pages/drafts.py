@@ -41,6 +41,12 @@ def box(story: listing.Story) -> dict[str, Any]:
     }
 
 
+@pages.get("/stories/<id:story_id>/figure.svg")
+def figure(story_id: int) -> Response:
+    svg = outline.build(listing.load(db(), story_id)).svg
+    return Response(svg or abort(404), mimetype="image/svg+xml")
+
+
 @pages.get("/drafts")
 def index() -> str:
     page = Page(50)
