@@ -4,13 +4,13 @@ SHARED ?= ../shared
 BENCHMARKS := $(basename $(notdir $(wildcard benchmarks/[a-z]*.py)))
 export SOURCES
 
-.PHONY: run test lint bench bench-stories peers postgresql chromium
+.PHONY: run test lint bench bench-stories peers postgresql chromium pgbouncer
 .NOTPARALLEL:
 
 run: .venv/installed postgresql
 	@$(BIN)/python scripts/first_run.py
 
-test: .venv/installed-dev $(BIN)/wacz .venv/node_modules postgresql chromium
+test: .venv/installed-dev $(BIN)/wacz .venv/node_modules postgresql chromium pgbouncer
 	$(BIN)/pytest -q -n 4
 
 lint: .venv/installed-dev
@@ -41,6 +41,9 @@ postgresql: .venv/installed
 
 chromium:
 	@command -v chromium >/dev/null || sh scripts/install-package.sh chromium
+
+pgbouncer:
+	@PATH=$$PATH:/usr/sbin command -v pgbouncer >/dev/null || sh scripts/install-package.sh pgbouncer
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "AubeBot needs Python 3.11.")'

@@ -81,7 +81,11 @@ def backup(file: Path) -> None:
 
 @command.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--replace", is_flag=True, help="Discard all that the database holds now.")
+@click.option(
+    "--replace",
+    is_flag=True,
+    help="Discard what it holds, but not what is promised.",
+)
 def restore(file: Path, replace: bool) -> None:
     """Load a backup into an empty database: all of it, or nothing."""
     from aubebot.common.config import Config
@@ -90,7 +94,7 @@ def restore(file: Path, replace: bool) -> None:
 
     config = Config.read()
     with connect(config, "aubebot db restore", migrate=False) as db:
-        backup.restore(db, config, file, replace)
+        backup.restore(db, file, replace)
         click.echo(f"Restored {click.format_filename(file)}.")
         try:
             editors.reinstate(db)

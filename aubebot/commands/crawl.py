@@ -50,9 +50,12 @@ class Command(crawl.Command):
         process.start()
         assert isinstance(task, asyncio.Task)
         if task.done() and not task.cancelled() and (failure := task.exception()):
-            if not isinstance(failure, AubeBotError):  # from a component, as it was built
+            if isinstance(failure, psycopg.Error):  # from a component, as it was built
+                self._fail(f"The database failed: {explain(failure)}")
+            elif isinstance(failure, AubeBotError):
+                self._fail(str(failure))
+            else:
                 raise failure
-            self._fail(str(failure))
         elif process.bootstrap_failed or run.fault or any(map(crawler.stats.get_value, _FAILURES)):
             self.exitcode = 1
 

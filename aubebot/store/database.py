@@ -12,6 +12,7 @@ from aubebot.common.config import Config
 from aubebot.common.errors import AubeBotError
 from aubebot.store import schema
 from aubebot.store.admin.cluster import Cluster
+from aubebot.store.pooler import refuse_transaction_pooling
 
 # Connections are in autocommit, and their rows are named tuples.
 Database = psycopg.Connection[Any]
@@ -37,6 +38,8 @@ def connect(config: Config, application: str = "aubebot", migrate: bool = True) 
             cause = cause.replace(password, "***")
         raise AubeBotError(f"Cannot connect to the database: {cause}") from None
     try:
+        if config.database_url:
+            refuse_transaction_pooling(db, conninfo)
         if migrate:
             schema.migrate(db)
     except BaseException:

@@ -1,7 +1,10 @@
 """The wheel and the egg, each run by a Python that has the requirements but cannot see AubeBot."""
 
 import json
+import os
+import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -13,9 +16,9 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.support.content import publish
+from tests.support.content import pages_asked, publish
 from tests.support.robot import BIN, ROOT
-from tests.support.web import wait_until
+from tests.support.web import Reply, wait_until
 
 MARK = "AubeBot/packaged"
 
@@ -69,33 +72,81 @@ def test_the_wheel_has_every_file_and_collects(robot, site, checkout, python, tm
     assert_collected(robot, site)
 
 
-def test_an_egg_deployed_to_scrapyd_collects(robot, site, checkout, python, tmp_path):
-    def ask(path, form=None):
-        with suppress(OSError), build_opener(ProxyHandler({})).open(address + path, form) as answer:
+class Node:
+    """A scrapyd, with the checkout deployed to it."""
+
+    def __init__(self, robot, python, checkout, folder):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        self.address, self.folder = f"http://127.0.0.1:{port}/", folder
+        folder.mkdir()
+        (folder / "scrapyd.conf").write_text(f"[scrapyd]\nhttp_port = {port}\npoll_interval = 0.1")
+        settings = checkout / "scrapy.cfg"
+        settings.write_text(re.sub(r":\d+/", f":{port}/", settings.read_text()))
+        command = [python, "-m", "scrapyd", "--logfile=scrapyd.log"]
+        self.process = subprocess.Popen(command, cwd=folder, env=robot.env, start_new_session=True)
+
+    def ask(self, path, form=None):
+        opener = build_opener(ProxyHandler({}))
+        with suppress(OSError), opener.open(self.address + path, form) as answer:
             return json.load(answer)
 
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    address = f"http://127.0.0.1:{port}/"
-    settings = checkout / "scrapy.cfg"
-    settings.write_text(settings.read_text().replace(":6800", f":{port}"))
-    (tmp_path / "scrapyd.conf").write_text(f"[scrapyd]\nhttp_port = {port}\npoll_interval = 0.1")
+    def schedule(self, more=""):
+        job = self.ask("schedule.json", f"project=aubebot&spider=feeds{more}".encode())
+        assert job["status"] == "ok"
+        return job["jobid"]
+
+    def log_of(self, job):
+        """Once it has ended."""
+        wait_until(lambda: self.ask(f"status.json?job={job}")["currstate"] == "finished", 120)
+        return (self.folder / f"logs/aubebot/feeds/{job}.log").read_text()
+
+    def kill(self):
+        """With its jobs, as when the machine is lost."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+@pytest.fixture
+def start_node(robot, checkout, python, tmp_path):
+    nodes = []
+
+    def start_node():
+        nodes.append(node := Node(robot, python, checkout, tmp_path / f"node{len(nodes)}"))
+        wait_until(lambda: node.ask("daemonstatus.json"))
+        assert json.loads(run(robot, checkout, BIN / "scrapyd-deploy"))["status"] == "ok"
+        return node
+
+    yield start_node
+    for node in nodes:
+        node.kill()
+
+
+def test_an_egg_deployed_to_scrapyd_collects(robot, site, checkout, start_node):
     robot.add(publish(site, short=1, long=1))
-    command = [python, "-m", "scrapyd", "--logfile=scrapyd.log"]
-    with subprocess.Popen(command, cwd=tmp_path, env=robot.env) as scrapyd:
-        try:
-            wait_until(lambda: ask("daemonstatus.json"))
-            assert json.loads(run(robot, checkout, BIN / "scrapyd-deploy"))["status"] == "ok"
-            shutil.rmtree(checkout)
-            spiders = ask("listspiders.json?project=aubebot")["spiders"]
-            assert {"feeds"} <= set(spiders) <= {"feeds", "sites", "capture"}
-            added = '{"scrapy.downloadermiddlewares.stats.DownloaderStats": 850}'
-            job = f"project=aubebot&spider=feeds&source=1&setting=DOWNLOADER_MIDDLEWARES={added}"
-            assert ask("schedule.json", f"{job}&setting=STATS_DUMP=1".encode())["status"] == "ok"
-            wait_until(lambda: ask("daemonstatus.json")["finished"], 120)
-        finally:
-            scrapyd.terminate()
-    (log,) = tmp_path.glob("logs/aubebot/feeds/*.log")
-    assert "Items: 2 new" in log.read_text()
-    assert "'downloader/response_status_count/200': 2" in log.read_text()
+    node = start_node()
+    shutil.rmtree(checkout)
+    spiders = node.ask("listspiders.json?project=aubebot")["spiders"]
+    assert {"feeds"} <= set(spiders) <= {"feeds", "sites", "capture"}
+    added = 'DOWNLOADER_MIDDLEWARES={"scrapy.downloadermiddlewares.stats.DownloaderStats": 850}'
+    log = node.log_of(node.schedule(f"&source=1&setting={added}&setting=STATS_DUMP=1"))
+    assert "Items: 2 new" in log
+    assert "'downloader/response_status_count/200': 2" in log
     assert_collected(robot, site)
+
+
+def test_a_second_node_stands_by_and_takes_over(robot, web, site, start_node):
+    robot.set_policy(request_seconds=120)
+    robot.add(publish(site, short=2))
+    site["/articles/2"] = Reply(delay=120)
+    first, second = start_node(), start_node()
+    first.schedule()
+    wait_until(lambda: "/articles/2" in site.paths)
+    seen = len(site.visits)
+    assert "The line is held by" in second.log_of(second.schedule())
+    assert len(site.visits) == seen
+    first.kill()
+    assert "Pages: 1 read" in second.log_of(second.schedule())
+    assert (pages_asked(site), web.most_sockets_open) == ([2, 1], 1)
+    robot.cli("audit")

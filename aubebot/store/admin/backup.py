@@ -1,23 +1,21 @@
-"""The whole database in one file, in pg_dump's custom format, and back."""
+"""All of AubeBot's tables in one file, in pg_dump's custom format, and back."""
 
 import os
-import re
 import subprocess
 import tempfile
-from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 
-from psycopg.sql import SQL, Identifier
+import psycopg
+from psycopg.sql import SQL, Composed, Identifier
 
 from aubebot.common.config import Config
 from aubebot.common.errors import AubeBotError, LineBusy
 from aubebot.store import runs, schema
-from aubebot.store.admin import binaries
-from aubebot.store.database import Database, client_access, one, tuples
+from aubebot.store.admin import binaries, carry_over, own_objects
+from aubebot.store.admin.archive import Archive, first_complaint
+from aubebot.store.database import Database, client_access, explain, one
 
 _MAGIC = b"PGDMP"
-_OWN_SCHEMAS = "nspname !~ '^pg_' AND nspname <> 'information_schema'"
 
 
 def save(db: Database, config: Config, path: Path) -> None:
@@ -27,10 +25,13 @@ def save(db: Database, config: Config, path: Path) -> None:
             "There is nothing to back up: AubeBot has never used this database. "
             "Check AUBEBOT_HOME and AUBEBOT_DATABASE_URL."
         )
+    own_objects.refuse_outside_needs(db)
     url, environment = client_access(config)
+    space = Identifier(one(db, "SELECT current_schema()")).as_string(db)
     # The lightest compression, which still takes most of the time.
-    options = ("--format=custom", "--compress=1", "--no-password")
-    dump = [_program(db, "pg_dump"), *options, "--dbname", url]
+    options = ["--format=custom", "--compress=1", "--no-password", f"--schema={space}"]
+    options += [f"--exclude-table={name}" for name in own_objects.others_relations(db)]
+    dump = [str(binaries.client("pg_dump", db.info.server_version)), *options, "--dbname", url]
     try:
         path = path.resolve()
         if path.exists() and not (path.is_file() and _start_of(path) in (b"", _MAGIC)):
@@ -40,8 +41,9 @@ def save(db: Database, config: Config, path: Path) -> None:
             with open(handle, "wb") as file:  # noqa: PTH123
                 done = subprocess.run(dump, stdout=file, stderr=subprocess.PIPE, env=environment)
                 if done.returncode:
-                    raise AubeBotError(f"No backup was made: {_cause(done.stderr)}")
+                    raise AubeBotError(f"No backup was made: {first_complaint(done.stderr)}")
                 os.fsync(handle)
+            _opened(Path(draft), "No backup was made, as it could not be read back")
             Path(draft).replace(path)
         finally:
             Path(draft).unlink(missing_ok=True)
@@ -49,99 +51,69 @@ def save(db: Database, config: Config, path: Path) -> None:
         raise AubeBotError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def restore(db: Database, config: Config, path: Path, replace: bool) -> None:
+def restore(db: Database, path: Path, replace: bool) -> None:
     """Make the database what the backup holds, in one transaction, with no run under way."""
-    # Absolute, so that no name is taken for an option.
-    reader = [_program(db, "pg_restore"), "--file=-", "--no-owner", "--no-acl", path.absolute()]
-    listed = subprocess.run([*reader, "--data-only", "--table=migrations"], capture_output=True)
-    migrations = set(re.findall(r"(?m)^(\w+\.sql)\t", listed.stdout.decode(errors="replace")))
-    if listed.returncode or not migrations:
-        cause = _cause(listed.stderr) if listed.returncode else "it has none of AubeBot's tables"
-        raise AubeBotError(f"{path} cannot be read as a backup: {cause}. Nothing was changed.")
+    archive, migrations = _opened(path, f"Nothing was changed: {path} cannot be read as a backup")
     schema.refuse_newer(str(path), migrations)
     try:
         runs.take_line(db)
     except LineBusy as busy:
         raise AubeBotError(f"{busy} Restore when it has ended; nothing was changed.") from None
-    if not replace and (held := _contents(db)):
+    if not replace and (held := own_objects.contents(db)):
         raise AubeBotError(
             f"The database is not empty: it has {', '.join(held)}. Nothing was changed. "
             "--replace discards all of that for the backup."
         )
     schema.disconnect_editors(db)
-    _load(db, config, reader)
-    schema.migrate(db)
-    db.execute("ANALYZE")
+    try:
+        with db.transaction():
+            db.execute("SET lock_timeout = '30s'")
+            is_replacing = carry_over.set_aside(db)
+            own_objects.drop_all(db)
+            _prepare_schema(db, archive.schema)
+            archive.load(db)
+            db.execute(SQL("SET search_path = {}").format(_path_with(db, archive.schema)))
+            schema.migrate(db)
+            if is_replacing:
+                carry_over.put_back(db)
+    except (psycopg.Error, AubeBotError) as error:
+        cause = explain(error) if isinstance(error, psycopg.Error) else error
+        raise AubeBotError(f"The restore failed, and nothing was changed: {cause}") from None
+    for table in own_objects.created("TABLE"):
+        if one(db, "SELECT to_regclass(%s)", [table]):
+            db.execute(SQL("ANALYZE {}").format(Identifier(table)))
 
 
-def _load(db: Database, config: Config, reader: list[str | Path]) -> None:
-    """Only a backup that was read to its end is followed by COMMIT."""
-    names = tuples(db, f"SELECT nspname FROM pg_namespace WHERE {_OWN_SCHEMAS}")
-    drops = (SQL("DROP SCHEMA {} CASCADE;").format(Identifier(name)) for (name,) in names)
-    opening = (
-        "BEGIN; SET client_min_messages = error; SET lock_timeout = '30s';"
-        + SQL("").join(drops).as_string(db)
-        + "CREATE SCHEMA public; GRANT USAGE ON SCHEMA public TO PUBLIC;\n"
-    )
-    url, environment = client_access(config)
-    psql = [_program(db, "psql"), "--no-psqlrc", "--no-password", "--dbname", url]
-    psql += ["--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse", "--file=-"]
-    with tempfile.TemporaryFile() as complaints:
-        writer = subprocess.Popen(
-            psql,
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=complaints,
-            env=environment | {"PGCLIENTENCODING": "UTF8"},
+def _opened(path: Path, failure: str) -> tuple[Archive, set[str]]:
+    try:
+        archive = Archive(path)
+        return archive, archive.migrations()
+    except AubeBotError as error:
+        raise AubeBotError(f"{failure}: {error}.") from None
+
+
+def _prepare_schema(db: Database, name: str) -> None:
+    """A backup names its schema, which from now on must be the first that this login looks in."""
+    space = Identifier(name)
+    if not one(db, "SELECT true FROM pg_namespace WHERE nspname = %s", [name]):
+        db.execute(SQL("CREATE SCHEMA {}").format(space))
+    if one(db, "SELECT current_schema()") != name:
+        if one(db, "SELECT source FROM pg_settings WHERE name = 'search_path'") == "client":
+            raise AubeBotError(f"its tables are in the schema {name}: begin search_path with that.")
+        db.execute(
+            SQL("ALTER ROLE CURRENT_USER IN DATABASE {} SET search_path = {}").format(
+                Identifier(db.info.dbname), _path_with(db, name)
+            )
         )
-        assert writer.stdin
-        committed = False
-        with writer, suppress(BrokenPipeError):
-            writer.stdin.write(opening.encode())
-            if subprocess.run(reader, stdout=writer.stdin, stderr=complaints).returncode == 0:
-                committed = bool(writer.stdin.write(b"COMMIT;\n"))
-        if writer.returncode or not committed:
-            complaints.seek(0)
-            cause = _cause(complaints.read())
-            raise AubeBotError(f"The restore failed, and nothing was changed: {cause}")
+    for extension in map(Identifier, own_objects.created("EXTENSION")):
+        db.execute(SQL("CREATE EXTENSION IF NOT EXISTS {} SCHEMA {}").format(extension, space))
 
 
-def _contents(db: Database) -> list[str]:
-    """The tables that have rows, and any table or view that is not AubeBot's."""
-    folder = files("aubebot.store.migrations")
-    ours = set(
-        re.findall(r"\w+", " ".join((folder / n).read_text("utf-8") for n in schema.shipped()))
-    )
-    relations = tuples(
-        db,
-        f"""SELECT nspname, relname, relkind = 'v'
-            FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
-            WHERE relkind IN ('r', 'p', 'm', 'v') AND {_OWN_SCHEMAS} AND relname <> 'migrations'
-              AND pg_class.oid NOT IN (SELECT objid FROM pg_depend WHERE deptype = 'e')
-            ORDER BY relname""",
-    )
-
-    def has_rows(space: str, name: str) -> bool:
-        return bool(one(db, f"SELECT true FROM {Identifier(space, name).as_string(db)} LIMIT 1"))
-
-    return [
-        name
-        for space, name, is_view in relations
-        if name not in ours or (not is_view and has_rows(space, name))
-    ]
-
-
-def _program(db: Database, name: str) -> str | Path:
-    return binaries.client(name, db.info.server_version)
+def _path_with(db: Database, first: str) -> Composed:
+    names = dict.fromkeys([first, *one(db, "SELECT current_schemas(false)::text[]")])
+    return SQL(", ").join(map(Identifier, names))
 
 
 def _start_of(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(len(_MAGIC))
-
-
-def _cause(complaints: bytes) -> str:
-    """The first line. The others can quote rows."""
-    first = complaints.decode(errors="replace").strip().partition("\n")[0]
-    return re.sub(r"(?i)^.*?error: *", "", first) or "the program was interrupted"

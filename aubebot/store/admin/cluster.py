@@ -5,6 +5,7 @@ import hashlib
 import logging
 import os
 import pwd
+import re
 import shlex
 import shutil
 import socket
@@ -19,6 +20,7 @@ from urllib.parse import quote
 from psycopg import pq
 
 from aubebot.common.errors import AubeBotError
+from aubebot.common.words import size
 from aubebot.store.admin import binaries
 
 logger = logging.getLogger(__name__)
@@ -26,6 +28,8 @@ logger = logging.getLogger(__name__)
 _PORT = 5432  # only names the socket
 _LONGEST_SOCKET_FOLDER = 85
 _START_SECONDS = 300  # recovery after a crash can be slow
+_ROOM_TO_START = 32 * 2**20  # two files of its write-ahead log
+_FATAL = re.compile(r"(?:FATAL|PANIC): +(.+)")
 _SETTINGS = """
 listen_addresses = ''
 unix_socket_permissions = 0700
@@ -270,4 +274,15 @@ class Cluster:
             os.close(handle)
         if done.returncode:
             cause = " ".join(done.stderr.split()).replace(folder, str(self.folder))
-            raise AubeBotError(f"PostgreSQL's {program} failed in {self.folder}: {cause}")
+            raise AubeBotError(
+                f"PostgreSQL's {program} failed in {self.folder}: {self._known_cause() or cause}"
+            )
+
+    def _known_cause(self) -> str | None:
+        """pg_ctl only says to read the log, which a full disk leaves empty."""
+        if (free := shutil.disk_usage(self.folder).free) < _ROOM_TO_START:
+            return f"the disk is full ({size(free)} free). Make room on it, and try again."
+        log = self.folder / "log"
+        last_lines = log.read_text(errors="replace").splitlines()[-5:] if log.exists() else []
+        fatal = [found[1] for line in last_lines if (found := _FATAL.search(line))]
+        return fatal[0] if fatal else None

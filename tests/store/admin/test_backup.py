@@ -8,6 +8,7 @@ from aubebot.store import runs, schema
 from aubebot.store.admin import binaries, editors
 from tests.support.content import pages_asked, publish
 from tests.support.robot import Robot
+from tests.support.web import Reply
 
 FEED = "http://127.0.0.1:1/feed"
 
@@ -100,3 +101,24 @@ def test_logins_come_back_as_they_were(robot):
     editors.grant(robot.db, "later")
     assert "Editors: kept." in robot.cli("db", "restore", "a.dump", "--replace").stdout
     assert robot.sql(roles) == before
+
+
+def test_a_restore_keeps_what_was_promised_since_the_backup(robot, web):
+    read, excluded, pausing, paused = sites = [web.site() for _ in range(4)]
+    robot.set_policy(pages_total=0)
+    robot.add(publish(read, short=1), *(publish(site, long=1) for site in sites[1:]))
+    robot.crawl()
+    robot.cli("db", "backup", "a.dump")
+    robot.set_policy(pages_total=60)
+    pausing["/feed.xml"] = Reply(status=429, headers={"Retry-After": "3600"})
+    robot.crawl()
+    robot.cli("exclude", excluded.host, "--erase")
+    robot.cli("sources", "pause", paused.url("/feed.xml"))
+    robot.cli("db", "restore", "a.dump", "--replace")
+    web.forget()
+    robot.crawl()
+    assert (pages_asked(read), "/feed.xml" in read.paths) == ([], True)
+    assert excluded.visits == pausing.visits == paused.visits == []
+    texts = robot.sql("SELECT summary <> '' AS a, body IS NOT NULL FROM items ORDER BY source_id")
+    assert texts == [(True, False), (False, False), (True, True), (True, True)]
+    robot.cli("audit")

@@ -1,6 +1,7 @@
 import os
 import pwd
 import re
+import shutil
 import signal
 import socket
 import stat
@@ -12,6 +13,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from aubebot.common.errors import AubeBotError
 from aubebot.store.admin.cluster import Cluster
 from tests.support.robot import BIN, ROOT, clean_environment
 from tests.support.web import wait_until
@@ -101,3 +103,22 @@ sources.add_all(database.connect(Config.read()), [("http://127.0.0.1:1/feed", No
             assert "127.0.0.1:1/feed" in aubebot(cluster, "sources", "list").communicate()[0]
         finally:
             cluster.stop()
+
+
+def test_a_cold_start_on_a_full_disk_says_so(tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=80m", "tmpfs", disk]
+    if subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("only root can make a small disk")
+    cluster = Cluster(disk / "home")
+    try:
+        cluster.start()
+        cluster.stop()
+        (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free))
+        with pytest.raises(AubeBotError, match="the disk is full"):
+            cluster.start()
+        (disk / "filler").unlink()
+        cluster.start()
+    finally:
+        cluster.stop()
+        subprocess.run(["umount", "--lazy", disk], check=True)
