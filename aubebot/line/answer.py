@@ -16,12 +16,13 @@ from aubebot.line.fetch import Stop
 # How the end of a body shows: after so many bytes, with the last chunk, or when the server closes.
 Framing = int | Literal["chunked", "close"]
 
-_STATUS_LINE = re.compile(rb"(?i)\s*HTTP/(1\.[01])[ \t]+([1-9][0-9][0-9])(?![0-9])")
+_STATUS_LINE = re.compile(rb"(?i)\s*HTTP/([0-9](?:\.[0-9])?)[ \t]+([1-9][0-9][0-9])(?![0-9])")
 _FIELD = re.compile(rb"([-!#$%&'*+.^_`|~0-9A-Za-z]+)[ \t]*:(.*)")
 _CONTINUATION = re.compile(rb"\r?\n[ \t]+")
 _CHUNK_SIZE = re.compile(rb"[ \t]*([0-9A-Fa-f]{1,16})[ \t]*(;.*)?\r?\n")
 _CONTROLS_TO_SPACES = bytes.maketrans(b"\0\v\f\r", b"    ")
 _BLANK = (b"\r\n", b"\n")
+_MOST_PRELUDES = 100  # interim answers and blank lines, before the final answer
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Head:
 
 async def read_head(reader: StreamReader) -> Head:
     """The head of the final answer, past any such as 103 Early Hints."""
-    while True:
+    for _ in range(_MOST_PRELUDES):
         first = await _line(reader)
         if first in _BLANK:
             continue
@@ -75,6 +76,7 @@ async def read_head(reader: StreamReader) -> Head:
         version, status = status_line[1], int(status_line[2])
         if status >= 200:
             return Head(first + fields, version, status, _headers(fields))
+    raise Stop("failed", "no valid HTTP answer: only interim ones, or blank lines", transient=True)
 
 
 async def read_body(reader: StreamReader, framing: Framing) -> AsyncIterator[bytes]:

@@ -20,6 +20,7 @@ from aubebot.line.answer import Head, read_body, read_head
 from aubebot.line.connection import Connection, Connector
 from aubebot.line.fetch import CAPTURED, Exchange, Fetch, Stop, fetch_of
 from aubebot.line.guard import not_public
+from aubebot.line.redirects import REDIRECTS
 from aubebot.line.run import Run
 
 _CUT_SHORT = "the answer was cut short"
@@ -152,6 +153,6 @@ def _decompressed(body: bytes, names: list[bytes], fetch: Fetch, exchange: Excha
     body, ended = decoding.decode(body, names, limit)
     if len(body) > limit:
         _over_limit(fetch, exchange)
-    elif not (ended or exchange.cut_short):
+    elif not (ended or exchange.cut_short or exchange.status in REDIRECTS):
         raise Stop("failed", f"{_CUT_SHORT}: its compressed stream has no end", transient=True)
     return body[:limit]

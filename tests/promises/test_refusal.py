@@ -74,3 +74,18 @@ def test_a_permanent_redirect_moves_the_source_once_it_gives_a_feed(robot, site)
     robot.crawl()
     assert [len(site.visits_to(path)) for path in ("/moved", "/visiting", "/lost")] == [1, 2, 2]
     assert robot.source().url == site.url("/a.xml")
+
+
+@pytest.mark.policy("aubebot")
+def test_the_record_says_whose_choice_a_pause_was(robot, web):
+    robot.set_policy(feed_interval_seconds=900)
+    for retry_after in ("3600", None, "soon"):
+        site = web.site()
+        robot.add(publish(site, short=2))
+        site["/articles/2"] = Reply(status=429, headers={"Retry-After": retry_after})
+    robot.crawl()
+    asked, *chosen = [item.text_reason for item in robot.items() if item.url.endswith("/1")]
+    assert "asked for a pause (Retry-After)" in asked
+    assert ["its own back-off" in reason and "asked" not in reason for reason in chosen] == [
+        True
+    ] * 2
