@@ -1,55 +1,47 @@
-"""Article text against the truth, beside default trafilatura.
-
-The score is that of scrapinghub/article-extraction-benchmark: shingles of four words, precision
-and recall averaged over pages, and the F1 of the two means.
-"""
-
-import json
-import re
-from collections import Counter
-from statistics import mean
+"""Article text against the truth, beside trafilatura without comments, on held-out sites."""
 
 from aubebot.reading.articles.article import read_article
-from aubebot.reading.page import parse_page
-from benchmarks._pages import HTML, pages_in, timed
+from aubebot.reading.page import UnreadablePage, parse_page
+from benchmarks._articles import cases_in, score
+from benchmarks._pages import HTML, timed
+
+LEADS = {"fundus": 0.015, "readability": 0.010, "trafilatura": 0.005, "scrapinghub": 0}  # in F1
 
 
-def shingles(text):
-    words = re.findall(r"\w+", text)
-    return Counter(tuple(words[n : n + 4]) for n in range(max(len(words) - 3, bool(words))))
+def ours(body):
+    try:
+        return read_article(parse_page(body, HTML)).text
+    except UnreadablePage:
+        return ""
 
 
-def score(texts, truths):
-    """Precision, recall and F1. A page without any text has no recall, and no say in precision."""
-    precisions, recalls = [], []
-    for found, true in zip(map(shingles, texts), map(shingles, truths), strict=True):
-        shared = (found & true).total()
-        precisions += [shared / found.total()] if found else []
-        recalls += [shared / true.total()] if true else []
-    precision, recall = mean(precisions), mean(recalls)
-    return precision, recall, 2 * precision * recall / (precision + recall)
+def theirs(body):
+    import trafilatura
+
+    return trafilatura.extract(body, include_comments=False) or ""
 
 
 def main(shared):
-    import trafilatura
-
-    pages = pages_in(shared / "articles")
-    known = json.loads((shared / "articles/ground-truth.json").read_text())
-    truths = [known[name]["articleBody"] for name in pages]
-    readers = {
-        "default trafilatura": lambda body: trafilatura.extract(body) or "",
-        "AubeBot": lambda body: read_article(parse_page(body, HTML)).text,
-    }
-    print(f"{len(pages)} pages, from bytes to text")
-    print(f"{'':22}precision  recall     F1  F1, even  F1, odd  CPU ms a page")
-    figures = []
-    for name, reader in readers.items():
-        texts, cpu = timed(reader, list(pages.values()))
-        precision, recall, f1 = score(texts, truths)
-        even, odd = (score(texts[n::2], truths[n::2])[2] for n in (0, 1))
-        print(f"{name:22}{precision:9.3f}{recall:8.3f}{f1:7.3f}{even:10.3f}{odd:9.3f}{cpu:15.1f}")
-        figures.append((f1, cpu))
-    (plain_f1, plain_cpu), (f1, cpu) = figures
-    less_error = 1 - (1 - f1) / (1 - plain_f1)
-    print(f"{less_error:.0%} less error, at {cpu / plain_cpu:.2f} times the CPU")
-    assert f1 >= 0.97 and less_error >= 1 / 3, "the text is below its target"
+    cases = [case for case in cases_in(shared) if case.is_held_out]
+    theirs(cases[0].body)  # AubeBot imports it too, on the first page that it is unsure of
+    print(f"{len(cases)} pages of {len({case.site for case in cases})} sites, from bytes to text")
+    print(f"{'':30}precision  recall     F1  lost  CPU ms a page")
+    misses, spent = [], {ours: 0, theirs: 0}
+    for name, lead in LEADS.items():
+        part, figures = [case for case in cases if case.set == name], []
+        for label, reader in (("AubeBot", ours), ("trafilatura", theirs)):
+            texts, cpu = timed(reader, [case.body for case in part])
+            precision, recall, f1, lost = score(part, texts)
+            row = f"{precision:9.3f}{recall:8.3f}{f1:7.3f}{lost:6}{cpu:15.1f}"
+            print(f"{name:12}{len(part):4}  {label:12}{row}")
+            spent[reader] += cpu * len(part)
+            figures.append((f1, lost))
+        (f1, lost), (their_f1, their_lost) = figures
+        if f1 < their_f1 + lead:
+            misses.append(f"{name}: F1 is not {lead} ahead")
+        if lost > their_lost:
+            misses.append(f"{name}: more pages are lost")
+    print(f"CPU: {spent[ours] / spent[theirs]:.2f} times trafilatura's")
+    if spent[ours] > spent[theirs]:
+        misses.append("more CPU than trafilatura")
+    assert not misses, "; ".join(misses)

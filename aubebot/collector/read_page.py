@@ -15,8 +15,6 @@ from aubebot.store.backlog import WaitingPage
 async def page_read(run: Run, response: Response, fetch: PageFetch, page: WaitingPage) -> PageRead:
     """Raises Stop."""
     article = await run.sandbox.read_page(response, read_article)
-    if not article.text:
-        raise Stop("failed", "no article text was found in the page")
     return PageRead(fetch, article)
 
 

@@ -26,9 +26,14 @@ class Block:
     linked: int  # how many of its characters are in links
 
     @property
+    def size(self) -> int:
+        """Its length, where a Chinese, Japanese or Korean character counts as three letters."""
+        return len(self.text) * (3 if "\u2e80" <= self.text[len(self.text) // 2] < "\ud7b0" else 1)
+
+    @property
     def is_prose(self) -> bool:
         """Long enough to be a sentence, and not mostly a link."""
-        return len(self.text) - self.linked >= 50 and self.linked < len(self.text) * 0.6
+        return self.size - self.linked >= 50 and self.linked < len(self.text) * 0.6
 
 
 def blocks_of(root: HtmlElement, end_at_br: bool = False) -> list[Block]:
@@ -58,6 +63,23 @@ def blocks_of(root: HtmlElement, end_at_br: bool = False) -> list[Block]:
             run.append(piece)
             linked += len(" ".join(piece.split())) if links_open else 0
     return blocks
+
+
+def spans_of(blocks: list[Block]) -> dict[HtmlElement, tuple[int, int]]:
+    """The slice of `blocks` that each element holds. Parents come before their children."""
+
+    def first_blocks(numbers: range) -> dict[HtmlElement, int]:
+        found: dict[HtmlElement, int] = {}
+        for number in numbers:
+            element, new = blocks[number].element, []
+            while element is not None and element not in found:
+                new.append(element)
+                element = element.getparent()
+            found.update(dict.fromkeys(reversed(new), number))
+        return found
+
+    starts, lasts = first_blocks(range(len(blocks))), first_blocks(range(len(blocks))[::-1])
+    return {element: (start, lasts[element] + 1) for element, start in starts.items()}
 
 
 def names_of(element: HtmlElement) -> str:

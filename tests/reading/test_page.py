@@ -81,10 +81,10 @@ def test_any_bytes_give_storable_text_or_a_plain_refusal(soup, place, charset):
     words = [challenge_signal("http://a.example/", status, headers, body) for status in (200, 302)]
     try:
         tree = parse_page(body, content_type)
+        words.append(paywall_signal(tree))
+        found = read_article(tree)
+        words += [found.text, found.language]
     except UnreadablePage as error:
         words.append(str(error))
-    else:
-        found = read_article(tree)
-        words += [paywall_signal(tree), found.text, found.language]
     # PostgreSQL refuses a NUL, and UTF-8 a lone surrogate.
     assert b"\0" not in "".join(filter(None, words)).encode()

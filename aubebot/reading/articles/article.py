@@ -1,23 +1,23 @@
 """The text of an article, out of its page.
 
-trafilatura finds the article. The text is then taken from the page itself, where the links and
-the structure that tell a paragraph from a teaser are still to be seen.
+A model judges each block of the page, with the summary and the JSON-LD as second opinions.
+Where it is unsure, or finds little, trafilatura gives another.
 """
 
-import re
+import unicodedata
 import warnings
-from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
 from itertools import groupby
 
 from lxml.html import HtmlElement
 
-from aubebot.reading.articles.clutter import remove_clutter
-from aubebot.reading.articles.column import article_blocks
-from aubebot.reading.articles.trimming import trimmed
-from aubebot.reading.blocks import Block, blocks_of
+from aubebot.reading.articles.clutter import without_clutter
+from aubebot.reading.articles.hints import letters
+from aubebot.reading.articles.missing import why_missing
+from aubebot.reading.blocks import Block
 from aubebot.reading.language import detect_language, language_code
+from aubebot.reading.page import UnreadablePage
 from aubebot.reading.text import one_line
 
 # trafilatura's downloader, which is never used, looks for SOCKS support as it is imported.
@@ -28,64 +28,74 @@ _LANGUAGES = (
     "/html/@lang | /html/@*[name()='xml:lang'] | //meta[@property='og:locale' or "
     "translate(@http-equiv, 'CL', 'cl')='content-language']/@content"
 )
-# Past these sizes a first guess costs more than linear time, and the page's shape is enough.
-_MOST_CHARS, _MOST_TAGS = 100_000, 4000
+_SUMMARIES = "//meta[@property='og:description' or @name='description']/@content"
+_SURE = 0.8
+_MOST_CHARS = 30_000  # of an opinion, in which every block is looked up
+_MOST_TAGS = 4000  # past this, trafilatura costs more than linear time
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Article:
-    text: str  # empty when the page holds none
+    text: str
     language: str | None
 
 
-def read_article(page: HtmlElement) -> Article:
-    titles = [one_line(title).casefold() for title in page.xpath(_TITLES)[:5]]
-    declared = next(filter(None, map(language_code, page.xpath(_LANGUAGES))), None)
-    blocks = trimmed(_blocks_of_article(copy(page)), titles)
-    text = "\n\n".join(filter(None, map(one_line, _paragraphs(blocks))))
+def read_article(
+    page: HtmlElement, title: str = "", summary: str = "", link: str = "", final_url: str = ""
+) -> Article:
+    """`title`, `summary` and `link` are the feed's. Raises UnreadablePage if it is no article."""
+    blocks = _article_blocks(page, title, summary)
+    lines = _paragraphs(blocks)
     if not any(block.is_prose for block in blocks):
-        text = _declared_text(page) or text
+        lines = _declared_text(page).splitlines() or lines
+    text = unicodedata.normalize("NFC", "\n\n".join(filter(None, map(one_line, lines))))
+    if reason := why_missing(page, text, title, link, final_url):
+        raise UnreadablePage(reason)
+    declared = next(filter(None, map(language_code, page.xpath(_LANGUAGES))), None)
     return Article(text, declared or detect_language(text))
 
 
-def _blocks_of_article(page: HtmlElement) -> list[Block]:
-    remove_clutter(page)
-    body = page.find("body")
-    prose = [block for block in blocks_of(body, end_at_br=True) if block.is_prose]
-    is_huge = sum(len(b.text) for b in prose) > _MOST_CHARS or page.xpath("count(//*)") > _MOST_TAGS
-    return article_blocks(body, prose, prose if is_huge else _first_guess(page, prose))
+def clues(page: HtmlElement, title: str, summary: str) -> tuple[list[str], dict[str, str]]:
+    """The article's titles, and the letters of what else tells of its text."""
+    titles = [one_line(text).casefold() for text in (title, *page.xpath(_TITLES)[:5])]
+    summary = " ".join([summary, *page.xpath(_SUMMARIES)[:2]])
+    opinions = {"summary": summary, "declared": _declared_text(page)}
+    return titles, {name: letters(text[:_MOST_CHARS]) for name, text in opinions.items()}
 
 
-def _first_guess(page: HtmlElement, prose: list[Block]) -> list[Block]:
-    import trafilatura  # slow to import, and many runs open no page
+def _article_blocks(page: HtmlElement, title: str, summary: str) -> list[Block]:
+    from aubebot.reading.articles.model import choose  # numpy is slow to import
 
-    text = _letters(trafilatura.extract(page, fast=True, include_comments=False) or "")
-    return [block for block in prose if _letters(block.text[:60]) in text]
+    titles, opinions = clues(page, title, summary)
+    vouched_for = "".join(opinions.values())
+    blocks, certainty = choose(without_clutter(page, vouched_for), titles, opinions)
+    if certainty < _SURE and page.xpath("count(//*)") < _MOST_TAGS:
+        import trafilatura
+
+        other = letters(trafilatura.extract(page, fast=True, include_comments=False) or "")
+        blocks, _ = choose(without_clutter(page, vouched_for + other), titles, opinions, other)
+    return blocks
 
 
 def _declared_text(page: HtmlElement) -> str:
     """The articleBody of a page that scripts would draw. It is worse than a page's own text."""
+    scripts = page.xpath("//script[@type='application/ld+json'][contains(., 'articleBody')]")
+    if not scripts:
+        return ""
     from trafilatura import baseline
 
     data = page.makeelement("html")
-    scripts = page.xpath("//script[@type='application/ld+json'][contains(., 'articleBody')]")
     for script in scripts[:5]:
         data.append(copy(script))
         data[-1].tail = None
-    lines = baseline(data)[1].splitlines() if scripts else []
-    return "\n\n".join(filter(None, map(one_line, lines)))
+    return baseline(data)[1]
 
 
-def _paragraphs(blocks: list[Block]) -> Iterator[str]:
+def _paragraphs(blocks: list[Block]) -> list[str]:
     """A row of a table makes one paragraph."""
 
     def row_of(block: Block) -> object:
         is_cell = block.element.tag in ("td", "th") and block.element.find(".//br") is None
         return block.element.getparent() if is_cell else block
 
-    for _, cells in groupby(blocks, row_of):
-        yield " | ".join(cell.text for cell in cells)
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"\W+", "", text)
+    return [" | ".join(cell.text for cell in cells) for _, cells in groupby(blocks, row_of)]

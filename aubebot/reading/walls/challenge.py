@@ -61,25 +61,38 @@ def challenge_signal(url: str, status: int, headers: Mapping[str, str], body: by
         if _CHALLENGE_PATH.match(location):
             return "a redirect to a challenge"
         return "a redirect to a consent wall" if leads_to_consent(url, location) else None
-    start, content_type = body[:_SEARCHED_BYTES], headers.get("content-type", "")
-    if not _MARKUP.match(start) or _FEED.search(start, 0, 4096):
+    if not may_be_wall(body):
         return None
-    markers = [marker for marker in _SURE_MARKERS + _LIKELY_MARKERS if marker.encode() in start]
-    found = _TITLE.search(start)
-    title = " ".join(found[1].decode(errors="replace").split()) if found else ""
-    mentions_cookies = len(body) < _SMALL_BYTES and b"ookie" in body
-    has_wall_title = _CHALLENGE_TITLE.fullmatch(title) or CONSENT_HEADING.search(title)
-    if not (markers or has_wall_title or mentions_cookies):
-        return None
+    start = body[:_SEARCHED_BYTES]
     try:
-        page = parse_page(start, content_type)
+        page = parse_page(start, headers.get("content-type", ""))
     except UnreadablePage:
         return None
-    if marker := _challenge_marker(page, title, markers):
+    if marker := _challenge_marker(page, _title(start), _markers(start)):
         return f"a challenge ({marker})"
     # A missing page has little to read beside its banner.
     is_whole_page = len(body) == len(start) and status not in (404, 410)
     return consent_signal(page, blocks_of(page)) if is_whole_page else None
+
+
+def may_be_wall(body: bytes) -> bool:
+    """The cheap tests. `challenge_signal` parses only a body that passes them."""
+    start = body[:_SEARCHED_BYTES]
+    if not _MARKUP.match(start) or _FEED.search(start, 0, 4096):
+        return False
+    title = _title(start)
+    has_wall_title = _CHALLENGE_TITLE.fullmatch(title) or CONSENT_HEADING.search(title)
+    mentions_cookies = len(body) < _SMALL_BYTES and b"ookie" in body
+    return bool(has_wall_title or mentions_cookies or _markers(start))
+
+
+def _title(start: bytes) -> str:
+    found = _TITLE.search(start)
+    return " ".join(found[1].decode(errors="replace").split()) if found else ""
+
+
+def _markers(start: bytes) -> list[str]:
+    return [marker for marker in _SURE_MARKERS + _LIKELY_MARKERS if marker.encode() in start]
 
 
 def _challenge_marker(page: HtmlElement, title: str, markers: list[str]) -> str | None:

@@ -6,9 +6,9 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from aubebot.reading.articles.column import main_column
 from aubebot.reading.blocks import Block, is_hidden, is_inside, names_of
 from aubebot.reading.walls import wall_wording as says
+from aubebot.reading.walls.column import main_column
 
 _WALL_NAME = re.compile(r"(?i)pay[-_]?(?:wall|barrier|gate)")
 _POP_UP_NAME = re.compile(r"(?i)modal|pop-?up|tooltip|dropdown|(?:^| )(?:hidden|d-none)(?: |$)")

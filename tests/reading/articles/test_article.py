@@ -1,7 +1,10 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from aubebot.reading.articles.article import read_article
-from aubebot.reading.page import parse_page
+from aubebot.reading.page import UnreadablePage, parse_page
 from tests.support.content import PARAGRAPHS
 
 TEXT = "\n\n".join(PARAGRAPHS)
@@ -11,8 +14,8 @@ def tagged(paragraphs, form="<p>{}</p>"):
     return "".join(map(form.format, paragraphs))
 
 
-def read(body, start="<html><title>A crane that saves power | Gazette</title><body>"):
-    return read_article(parse_page((start + body).encode(), "text/html; charset=utf-8"))
+def read(body, start="<html><title>A crane that saves power | Gazette</title><body>", **feed):
+    return read_article(parse_page((start + body).encode(), "text/html; charset=utf-8"), **feed)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +87,8 @@ def test_a_page_that_scripts_draw_has_no_text_unless_it_declares_one():
     shell = (
         '<div id="app"></div><noscript>You need to enable JavaScript to run this app.</noscript>'
     )
-    assert read(shell).text == ""
+    with pytest.raises(UnreadablePage, match="no article text"):
+        read(shell)
     declared = f'{{"@type": "NewsArticle", "articleBody": "{" ".join(PARAGRAPHS)}"}}'
     text = read(f'{shell}<script type="application/ld+json">{declared}</script>').text
     assert text == " ".join(PARAGRAPHS)
@@ -105,3 +109,100 @@ def test_a_very_long_article_is_whole():
 )
 def test_the_language_is_declared_or_else_detected(start, language):
     assert read(tagged(PARAGRAPHS), start).language == language
+
+
+@pytest.mark.parametrize(
+    "file", sorted(Path(__file__).with_name("page_cases").glob("*.json")), ids=lambda f: f.stem
+)
+def test_a_reported_page(file):
+    case = json.loads(file.read_text())
+    try:
+        status, text = "page", read(file.with_suffix(".html").read_text(), start="").text
+    except UnreadablePage:
+        status, text = "failed", ""
+    assert status == case["text_status"]
+    assert not [part for part in case["must"] if part not in text]
+    assert not [part for part in case["must_not"] if part in text]
+
+
+HEADLINE = "<h1>A crane that saves power</h1>"
+STANDFIRST = "The harbour has a new crane, which gives back power each time that it lowers a load."
+
+
+@pytest.mark.parametrize("name", ["has comments-open", "share-area", "gallery", "wp-caption"])
+@pytest.mark.parametrize(
+    "form", ['<div class="{}">{}</div>', '<div class="{}"><div>{}</div></div>']
+)
+@pytest.mark.parametrize("per_box", [1, 3, 99])
+def test_a_wrapper_may_have_any_name(name, form, per_box):
+    parts = [PARAGRAPHS[n : n + per_box] for n in range(0, len(PARAGRAPHS), per_box)]
+    boxes = "".join(form.format(name, tagged(part)) for part in parts)
+    assert read(f"<main>{HEADLINE}<p>{STANDFIRST}</p>{boxes}</main>").text.endswith(TEXT)
+
+
+@pytest.mark.parametrize("opening", [1, 2, 4])
+@pytest.mark.parametrize("outer", ["main", "article", "div"])
+@pytest.mark.parametrize("first", ["header", 'div class="intro"', "section", 'div class="x1"'])
+def test_an_opening_in_a_box_of_its_own(opening, outer, first):
+    start = f"<{first}><div>{tagged(PARAGRAPHS[:opening])}</div></{first.split()[0]}>"
+    rest = [*PARAGRAPHS[opening:], *(f"Later: {text}" for text in PARAGRAPHS)]
+    page = f'<{outer}>{HEADLINE}{start}<div><div class="article-body">{tagged(rest)}</div></div>'
+    assert read(page).text.split("\n\n") == [*PARAGRAPHS[:opening], *rest]
+
+
+@pytest.mark.parametrize("place", [0, 3, len(PARAGRAPHS)])
+@pytest.mark.parametrize("form", ['<a href="/r">{}.</a>', '<a href="/r">{}</a>.'])
+def test_a_sentence_may_be_one_link(place, form):
+    sentence = "The port published its full report on the trial on Monday"
+    text = tagged([*PARAGRAPHS[:place], form.format(sentence), *PARAGRAPHS[place:]])
+    assert sentence in read(f"<article>{HEADLINE}{text}</article>").text
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_brief_is_an_article(count):
+    page = f"<nav><a href=/>Home</a></nav><div>{HEADLINE}{tagged(PARAGRAPHS[:count])}</div>"
+    assert read(page).text.split("\n\n") == list(PARAGRAPHS[:count])
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Page not found",
+        "404",
+        "Oops! That page can’t be found.",
+        "Erreur 404 - Page introuvable",
+        "Cet article n'est plus disponible",
+        "Seite nicht gefunden",
+        "Stránka nebyla nalezena",
+    ],
+)
+@pytest.mark.parametrize(
+    "form", ["<title>{} | Gazette</title>", "<title>Gazette</title><h1>{}</h1>"]
+)
+def test_a_soft_404_is_no_article(heading, form):
+    with pytest.raises(UnreadablePage, match="not found"):
+        read(tagged(PARAGRAPHS[:1]), start=form.format(heading), title="A crane")
+
+
+@pytest.mark.parametrize("title", ["Missing sailor not found", "404 homes flooded", "Not found"])
+def test_a_headline_may_sound_like_a_404(title):
+    assert read(tagged(PARAGRAPHS), start=f"<title>{title}</title>", title=title).text == TEXT
+
+
+@pytest.mark.parametrize("end", ["/", "/fr/", "/index.php", "/?from=gone", "/news/"])
+def test_the_front_page_that_a_removed_article_leads_to(end):
+    feed = {"link": "http://a.example/news/7", "final_url": f"http://a.example{end}"}
+    with pytest.raises(UnreadablePage, match="front page"):
+        read(tagged(PARAGRAPHS), title="The quay opens", **feed)
+    assert read(tagged(PARAGRAPHS), title="A crane that saves power", **feed).text == TEXT
+
+
+@pytest.mark.parametrize("end", ["/?p=7", "/news/7/", "/2026/a-new-slug"])
+def test_an_article_may_move_and_change_its_headline(end):
+    feed = {"link": "http://a.example/news/7", "final_url": f"http://a.example{end}"}
+    assert read(tagged(PARAGRAPHS), title="The quay opens", **feed).text == TEXT
+
+
+def test_an_article_may_refresh_itself():
+    start = '<meta http-equiv="refresh" content="300; url=/live">'
+    assert read(tagged(PARAGRAPHS[:1]), start=start).text == PARAGRAPHS[0]

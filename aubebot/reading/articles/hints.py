@@ -1,0 +1,88 @@
+"""What the wording of a line, and the tag or name of a box, suggest that it is."""
+
+import re
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+
+from aubebot.reading.blocks import is_hidden, names_of, word_set
+
+LABEL = re.compile(
+    r"(?i)\W*(?:advert(?:isement)?s?|sponsored|publicité|anzeige|werbung|publicidade?|pubblicità"
+    r"|reklama|(?:story|article) continues .{0,30}|continue reading .{0,30}|loading|comments?"
+    r"|(?:la suite|continua) (?:après|depois|após|dopo) .{0,20}|share(?: this.{0,12})?"
+    r"|subscribe|tags|.{0,40}(?:enable|activer|aktivieren sie) javascript.{0,60})\W*"
+)
+SEE_ALSO = re.compile(
+    r"(?i)\W*(?:related|read (?:more|also|next)|also read|see (?:also|more)|more|watch|don.t miss"
+    r"|(?:[àa] )?(?:lire|voir) (?:aussi|également)|sur le même sujet|lesen sie (?:auch|mehr)"
+    r"|mehr zum thema|auch interessant|(?:leia|veja) (?:também|mais)"
+    r"|(?:lee|lea|leer) (?:también|más)|te puede interesar|leggi anche"
+    r"|čtěte také|přečtěte si|(?:czytaj|zobacz) (?:też|także|więcej))\b"
+)
+# What speaks to the reader, as a report about a newsletter or a subscription does not.
+PROMOTION = re.compile(
+    r"(?i)(?:^|[.!?:,] |\band )\W*(?:please )?(?:subscribe|sign up|(?:follow|like|join|support) us"
+    r"|follow (?:him|her|me|@)|download our|share this|become a (?:member|supporter))\b|click here"
+    r"|your inbox|\b(?:our|notre|nos|unsere\w?|nossa|nuestr[oa]|nostra|náš|nasz\w*) (?:\S+ ){0,2}"
+    r"\S*newsletter|^\W*(?:follow|reach|contact|find) .{0,80}(?:twitter|facebook|instagram|@)"
+    r"|all rights reserved|[©ⓒ]|^copyright \d|may not be (?:published|reproduced)"
+    r"|abonnez-vous|inscrivez-vous|(?:suivez|soutenez|rejoignez)[- ]nous|cliquez ici"
+    r"|droits réservés|reproduction interdite|téléchargez notre|ne (?:manquez|ratez) (?:rien|aucun)"
+    r"|folgen sie uns|folge uns|abonnieren sie|jetzt abonnieren|rechte vorbehalten"
+    r"|siga-nos|inscreva-se|clique aqui|direitos reservados|síguenos|suscríbete|derechos reservados"
+    r"|seguici|iscriviti|riproduzione riservata|sledujte nás|odebírejte|obserwuj nas|zapisz się"
+)
+SENTENCE_END = re.compile(r"""[.!?…:。！？]\W{0,3}$""")
+
+# The kinds of box, by <tag>, ARIA role, or word in a class, id or itemprop.
+KINDS = {
+    "frame": "<nav> <footer> <dialog> <menu> navigation contentinfo dialog nav navbar menu footer "
+    "breadcrumb breadcrumbs pagination pager toolbar cookie cookies consent gdpr modal popup",
+    "aside": "<aside> <form> <noscript> complementary sidebar",
+    "promotion": "ad ads advert advertisement advertising sponsor promo promotion banner outbrain "
+    "taboola share shares sharing sharedaddy sharebar social newsletter signup subscribe "
+    "subscription cta noprint nocontent",
+    "teaser": "related relatedposts recommended recommendations recirc trending popular readmore "
+    "teaser",
+    "picture": "caption credit credits gallery slideshow carousel",
+    "byline": "byline author bio timestamp tags copyright disclaimer contact",
+    "comments": "comment comments commentlist disqus kommentare commentaires comentarios respond",
+    "unseen": "<hidden> tooltip popover rollover hovercard",
+    "extra": "<figure> widget excerpt card more date meta info box",
+    "header": "<header> header",
+    "lead": "lead intro standfirst summary chapo perex subtitle description abstract",
+    "content": "body text content entry post story article",
+    "body": "<articlebody>",
+    "article": "<article> <main> main",
+    "quotation": "<blockquote> <pre>",
+    "list": "<li> <dl>",
+    "table": "<table>",
+}
+CLUTTER = word_set("frame aside promotion teaser picture byline comments unseen")
+_BODY = re.compile(r"(?i)(?:article|entry|post|story|blog|news|rich)[-_]*(?:body|content|text)")
+_KIND_OF = {word: kind for kind, words in KINDS.items() for word in words.split()}
+_UNSEEN_CLASSES = word_set("hidden hide sr-only visually-hidden visuallyhidden screen-reader-text")
+# A class such as has-sidebar or tag-cookies describes the article. It does not name a box.
+_DESCRIPTION = re.compile(r"(?:has|with|no|is|tag|category|topic|format|section)[-_A-Z]")
+_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+def letters(text: str) -> str:
+    return re.sub(r"\W+", "", text).casefold()
+
+
+def kinds_of(element: HtmlElement) -> frozenset[str]:
+    names = f"{names_of(element)} {element.get('role', '')} {element.get('itemprop', '')}"
+    return _kinds("hidden" if is_hidden(element) else element.tag, names[:500])
+
+
+@lru_cache(maxsize=4096)
+def _kinds(tag: str, names: str) -> frozenset[str]:
+    classes = [name for name in names.split() if not _DESCRIPTION.match(name)]
+    words = [f"<{tag}>", *map(str.lower, _NAME_PART.findall(" ".join(classes)))]
+    if _UNSEEN_CLASSES.intersection(classes) and ":" not in names:  # as in "hidden md:block"
+        words.append("<hidden>")
+    if _BODY.search(names):
+        words.append("<articlebody>")
+    return frozenset(_KIND_OF[word] for word in words if word in _KIND_OF)
