@@ -15,7 +15,7 @@ from aubebot.line.fetch import BodyLimit, Fetch, Kind, Stop, fetch_of, stop_of
 from aubebot.line.guard import not_public
 from aubebot.line.redirects import REDIRECTS, location
 from aubebot.line.scheduler import Scheduler
-from aubebot.middlewares.conditional import validators_of
+from aubebot.middlewares.conditional import note_unchanged, validators_of
 from aubebot.store import robots
 from aubebot.store.robots import StoredFile
 
@@ -126,15 +126,19 @@ class OriginFile(Component, Generic[R]):
             robots.save(self.run.db, request.url, StoredFile(now, None, None, target, None, None))
             self._settle(request, _Redirect(target, exchange.ledger_id))
         elif response.status == 304 and stored:
-            self._obey(request, stored._replace(fetched_at=now))
+            etag, date = validators_of(response)
+            self._obey(request, stored._replace(fetched_at=now, etag=etag, last_modified=date))
         else:
             # Half a line could allow what the whole line does not.
             body = response.body.rpartition(b"\n")[0] if exchange.cut_short else response.body
+            if stored and stored.body == body:
+                note_unchanged(self.crawler, response)
             self._obey(request, StoredFile(now, None, body, None, *validators_of(response)))
 
     def _missed(self, failure: Failure) -> None:
         request, stop = stop_of(failure)
-        if stop.outcome == "failed" and stop.response and 400 <= stop.response.status < 500:
+        is_4xx = stop.response is not None and 400 <= stop.response.status < 500
+        if stop.outcome == "failed" and is_4xx and not stop.transient:  # a 408 is no answer
             self._obey(request, StoredFile(self.run.clock.now(), None, b"", None, None, None))
         elif stop.outcome == "disallowed":  # robots.txt keeps us from this file
             self._settle(request, self._text(StoredFile(0, None, b"", None, None, None)))

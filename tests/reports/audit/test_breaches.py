@@ -73,6 +73,7 @@ FEED, FEED_AGAIN = ("/feed.xml", 1), ("/feed.xml", 2)
 PAGE, HOP, RETRY = ("/articles/1", 1), ("/story", 1), ("/articles/5", 2)
 FIRST_TRY = "(SELECT min(id) FROM requests WHERE url = '{origin}/articles/5')"
 ROBOTS = "(SELECT max(id) FROM requests WHERE url = '{origin}/robots.txt')"
+FIRST_READ = "(SELECT min(id) FROM requests WHERE url = '{origin}/feed.xml')"
 BEFORE = "(SELECT max(id) FROM requests WHERE host = '{host}' AND id < {id})"
 ANY_BEFORE = "{id} - 1"
 UNTRUSTED = "UPDATE runs SET trusted_networks = ARRAY[]::cidr[]"
@@ -93,6 +94,8 @@ PLANTS = [
     ("robots", HOP, 'line 2, "Disallow: /st*y$"', [robots_txt("Disallow: /st*y$")]),
     ("robots", PAGE, "no robots.txt", [change("robots_id = NULL")]),
     ("robots", FEED_AGAIN, "could not be read", [change("status = 503", ROBOTS)]),
+    ("robots", FEED_AGAIN, "not be read", [change("status = 206", ROBOTS)]),
+    ("robots", FEED_AGAIN, "be read", [change("error = 'the answer was cut short'", ROBOTS)]),
     ("robots", FEED_AGAIN, "not fetched first", [f"DELETE FROM requests WHERE id = {ROBOTS}"]),
     ("robots", PAGE, "twice", [path("/robots.txt"), change("kind = 'robots'")]),
     ("one-line", PAGE, "0.005 s before", [ending("+ interval '5 ms'", ANY_BEFORE)]),
@@ -113,6 +116,21 @@ PLANTS = [
     ("conditional", FEED_AGAIN, "absent", [change("headers = headers - 'if-none-match'")]),
     ("conditional", FEED_AGAIN, 'ETag was "one"', [header("if-none-match", "one")]),
     ("conditional", FEED_AGAIN, "If-Modified-Since", [header("if-modified-since", "today")]),
+    (
+        "conditional",
+        FEED_AGAIN,
+        "ETag was renewed",
+        [change("status = 304", FIRST_READ), answer("etag", "renewed", FIRST_READ)],
+    ),
+    (
+        "conditional",
+        FEED_AGAIN,
+        "known to ignore",
+        [
+            answer("last-modified", "today", FIRST_READ),
+            "INSERT INTO ignored_etags VALUES ('{origin}/feed.xml', 1)",
+        ],
+    ),
     ("forty", FEED, "6 items", [policy(items_per_read=5)]),
     ("short-summary", PAGE, "632 characters", [path("/articles/6")]),
     ("short-summary", PAGE, "no editor", [policy(read_pages="on-request")]),
@@ -219,6 +237,7 @@ def test_a_planted_breach_is_found(record, promise, asked, words, statements):
         ["INSERT INTO exclusions (kind, target) VALUES ('ip', '{host}')"],  # since those requests
         [exclude("ip", "{host}"), "UPDATE exclusions SET lifted_at = added_at + interval '1 s'"],
         ["DELETE FROM items"],
+        [change("status = 408", FIRST_TRY)],
     ],
 )
 def test_what_only_resembles_a_breach_is_none(record, statements):

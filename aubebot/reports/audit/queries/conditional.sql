@@ -1,21 +1,32 @@
 -- A feed's answer leaves a pair of validators for the next request to the same address: its own
--- after a good read, the pair that was sent after a 304. A run that broke may have stored neither.
+-- after a good read; after a 304 those that it has, else those that were sent. A run that broke may
+-- have stored neither. An address that has answered its own ETag with the same body gets no more.
 WITH feed AS (
     SELECT id, in_span, source_id, url, parent_id, started_at,
            left(headers->>'if-none-match', 4096) AS etag,
            left(headers->>'if-modified-since', 4096) AS modified,
            status = 304 AS unchanged,
+           -- Release 0.1.0 took nothing from a 304.
+           status <> 304 OR started_at > (SELECT applied_at FROM migrations
+                                          WHERE name = '0013_servers.sql') AS renews,
+           (id > (SELECT request_id FROM ignored_etags WHERE url = context.url)) IS TRUE
+               AS etag_is_ignored,
            status IN (200, 304) AND error IS NULL AND refusal IS NULL
                AND ending IN ('finished', 'out of time') AS good,
            nullif(answer_headers->>'etag', '') AS new_etag,
            nullif(answer_headers->>'last-modified', '') AS new_modified
     FROM context WHERE kind = 'feed' AND (status IN (301, 302, 303, 307, 308)) IS NOT TRUE
-), paired AS (
-    SELECT id, in_span, source_id, parent_id, started_at, etag, modified,
+), left_over AS (
+    SELECT id, in_span, source_id, parent_id, started_at, etag, modified, etag_is_ignored,
            lag(good) OVER w AND lag(url) OVER w = url AS owed,
-           lag(CASE WHEN unchanged THEN etag ELSE new_etag END) OVER w AS owed_etag,
-           lag(CASE WHEN unchanged THEN modified ELSE new_modified END) OVER w AS owed_modified
+           lag(coalesce(CASE WHEN renews THEN new_etag END,
+                        CASE WHEN unchanged THEN etag END)) OVER w AS left_etag,
+           lag(coalesce(CASE WHEN renews THEN new_modified END,
+                        CASE WHEN unchanged THEN modified END)) OVER w AS owed_modified
     FROM feed WINDOW w AS (PARTITION BY source_id ORDER BY id)
+), paired AS (
+    SELECT *, CASE WHEN NOT etag_is_ignored OR owed_modified IS NULL THEN left_etag END AS owed_etag
+    FROM left_over
 )
 SELECT id, NULL AS value,
        CASE WHEN owed IS NOT TRUE
@@ -28,6 +39,8 @@ SELECT id, NULL AS value,
                 OR NOT EXISTS (SELECT FROM items WHERE source_id = paired.source_id
                                   AND collected_at < paired.started_at))
             THEN NULL
+            WHEN etag IS NOT NULL AND etag_is_ignored AND owed_modified IS NOT NULL
+            THEN 'If-None-Match was sent to an address that is known to ignore it'
             WHEN etag IS DISTINCT FROM owed_etag
             THEN concat('If-None-Match was ', coalesce(etag, 'absent'), ', but the ETag was ',
                         coalesce(owed_etag, 'absent'))

@@ -7,6 +7,7 @@ FROM audited page, LATERAL (
     SELECT count(*) + 1 AS tries, bool_or(run_id = page.run_id) AS in_this_run,
            min(id) FILTER (WHERE (
                status = 429
+               OR (status IN (408, 421, 425) AND refusal IS NULL)
                OR (status >= 500 AND refusal IS NULL)
                OR (status IS NULL AND NOT starts_with(error, 'cut off'))
                OR (refusal IS NULL AND error ~ '^the (connection failed|answer was cut short)')

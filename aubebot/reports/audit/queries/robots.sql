@@ -1,5 +1,7 @@
 WITH RECURSIVE file AS MATERIALIZED (
-    SELECT id, run_id, url, status IS NULL OR status >= 500 OR refusal IS NOT NULL AS failed
+    SELECT id, run_id, url,
+           status IS NULL OR status >= 500 OR status IN (206, 408, 421, 425) OR refusal IS NOT NULL
+               OR (status < 400 AND error IS NOT NULL) AS failed  -- half an answer is none
     FROM context WHERE kind = 'robots'
 ), failure AS (  -- a failure, and the redirects that led to it
     SELECT id FROM file WHERE failed
