@@ -86,6 +86,7 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "aubebot.middlewares.closure.Closure": 10_320,
     "aubebot.middlewares.robots.Robots": 10_400,
     "aubebot.middlewares.tdmrep.Tdmrep": 10_410,
+    "aubebot.middlewares.article_origins.ArticleOrigins": 10_420,
     "aubebot.middlewares.interval.Interval": 10_500,
     "aubebot.middlewares.gap.Gap": 10_510,
     "aubebot.middlewares.quota.Quota": 10_520,

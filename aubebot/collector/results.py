@@ -3,11 +3,13 @@
 None has a repr, so that no log can show a publisher's text.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from aubebot.line.fetch import FeedFetch, Fetch, PageFetch, Stop
 from aubebot.reading.articles.article import Article
 from aubebot.reading.feeds.feed import Feed
+from aubebot.store.items import Row
 from aubebot.store.reads import Edition, Source
 
 
@@ -20,6 +22,7 @@ class FeedRead:
     max_age: float | None
     edition: Edition | None = None  # None after a 304
     feed: Feed | None = None  # None when it is unchanged
+    keep: Callable[[Sequence[Row]], list[Row]] = list  # takes out the texts that are reserved
 
 
 @dataclass(repr=False)

@@ -1,49 +1,105 @@
-"""reservation, after asking: text that its answer reserves is neither extracted nor stored."""
+"""reservation, after asking: stop a reserved page, and note what any other answer reserves."""
 
-from functools import partial
+from functools import cached_property, partial
 
+import psycopg
 from scrapy import Request
 from scrapy.http import Response
 
-from aubebot.common.addresses import origin_of
 from aubebot.line.component import Component
-from aubebot.line.fetch import FeedFetch, PageFetch, Stop, fetch_of
+from aubebot.line.fetch import Exchange, FeedFetch, PageFetch, Stop, fetch_of
+from aubebot.reading.rules import rsl
+from aubebot.reading.rules.reserved_paths import PathRule, everywhere
 from aubebot.reading.rules.tdm import reservation_signal
+from aubebot.store import reservations
 
-_HEADERS = ("content-signal", "tdm-reservation", "x-robots-tag")
+_HEADERS = (b"content-signal", b"tdm-reservation", b"x-robots-tag")
 
 
 class Reservation(Component):
-    def process_response(self, request: Request, response: Response) -> Response:
+    async def process_response(self, request: Request, response: Response) -> Response:
         fetch = fetch_of(request)
-        is_read = fetch.exchange and fetch.exchange.is_success and not fetch.exchange.refusal
-        if self.policy.tdm == "off" or not is_read:
+        if self.policy.tdm == "off" or not (exchange := fetch.exchange):
             return response
-        headers = {
-            name: [value.decode("latin-1") for value in response.headers.getlist(name)]
-            for name in _HEADERS
-            if name in response.headers
-        }
-        if isinstance(fetch, FeedFetch):
-            fetch.reserves = partial(self._reserves_entry, request, headers)
-        elif isinstance(fetch, PageFetch) and (
-            signal := reservation_signal(headers, fetch.tree, self.policy.token)
-        ):
-            raise Stop("reserved", signal)
+        if not exchange.is_success or exchange.refusal:
+            self._note_unread(request)
+        elif isinstance(fetch, FeedFetch):
+            await self._note_feed(fetch, exchange, response)
+        elif isinstance(fetch, PageFetch):
+            token = self.policy.token
+            find = partial(reservation_signal, _headers(exchange), token=token, url=request.url)
+            if signal := await self.run.sandbox.read_page(response, find):
+                raise Stop("reserved", signal)
         return response
 
-    def _reserves_entry(
-        self, request: Request, headers: dict[str, list[str]], page: str | None
-    ) -> str | None:
-        """An entry's text is reserved with its feed, or with its page on the feed's origin."""
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        if self.policy.tdm == "off" or self.run.fault:
+            return
+        try:
+            self._note_unread(request)
+        except psycopg.Error as error:
+            self.run.halt(error)
+
+    def _note_unread(self, request: Request) -> None:
+        """A 304, a redirect or a failure can add a reservation by its headers, but lifts none."""
         fetch = fetch_of(request)
-        urls = [request.url]
-        if page and origin_of(page) == origin_of(request.url):
-            urls.append(page)
-        by_robots, by_tdmrep = (
-            next(filter(None, map(rules.reserves, urls)), None) if rules else None
-            for rules in (fetch.robots_rules, fetch.tdm_rules)
-        )
-        if by_robots or not headers:
-            return by_robots or by_tdmrep
-        return reservation_signal(headers, None, self.policy.token, by_tdmrep)
+        if not (fetch.exchange and (headers := _headers(fetch.exchange))):
+            return
+        signal = reservation_signal(headers, None, self.policy.token)
+        if signal and isinstance(fetch, FeedFetch):
+            self._put_in_force("feed header", fetch, everywhere(signal))
+        elif signal and isinstance(fetch, PageFetch):
+            now = self.run.clock.now()
+            reservations.note_for_good(self.run.db, "page", {fetch.page: signal}, now)
+
+    async def _note_feed(self, fetch: FeedFetch, exchange: Exchange, response: Response) -> None:
+        headers = _headers(exchange)
+        signal = reservation_signal(headers, None, self.policy.token) if headers else None
+        waives = "0" in map(str.strip, headers.get("tdm-reservation", ()))
+        self._put_in_force("feed header", fetch, everywhere(signal) if signal or waives else [])
+        terms = rsl.FeedTerms([], {})
+        if rsl.NAMESPACE_HOST in response.body:
+            terms = await self.run.sandbox.read("feed", rsl.in_feed, response.body, response.url)
+        self._put_in_force("feed terms", fetch, terms.paths)
+        if terms.entries:
+            assert fetch.source_id
+            subject = partial(reservations.entry_subject, fetch.source_id)
+            signals = {subject(key): signal for key, signal in terms.entries.items()}
+            reservations.note_for_good(self.run.db, "entry", signals, self.run.clock.now())
+        fetch.reserves = partial(self._reserves_entry, response.request, signal, waives)
+
+    def _reserves_entry(self, request, signal, waives, page):  # type: ignore[no-untyped-def]
+        from aubebot.common.addresses import origin_of
+
+        origin = origin_of(request.url)
+        urls = [request.url] + ([page] if page and origin_of(page) == origin else [])
+        for path in ("/robots.txt", "/.well-known/tdmrep.json")[: 2 - waives]:
+            file = self.run_files.today.get(origin + path)
+            signal = signal or (file and next(filter(None, map(file.reserves, urls)), None))
+        return signal
+
+    @property
+    def run_files(self):  # type: ignore[no-untyped-def]
+        from aubebot.middlewares.origin_file import rule_files_of
+
+        return rule_files_of(self.run)
+
+    def _put_in_force(
+        self, kind: reservations.Kind, fetch: FeedFetch, rules: list[PathRule]
+    ) -> None:
+        subject = str(fetch.source_id)
+        if self._in_force.get((kind, subject), []) != rules:
+            reservations.replace(self.run.db, kind, subject, rules, self.run.clock.now())
+            self._in_force[kind, subject] = rules
+
+    @cached_property
+    def _in_force(self) -> dict[tuple[str, str], list[PathRule]]:
+        return {(one.kind, one.subject): one.rules for one in reservations.of_feeds(self.run.db)}
+
+
+def _headers(exchange: Exchange) -> dict[str, list[str]]:
+    headers: dict[str, list[str]] = {}
+    for name, value in exchange.raw_headers:
+        if name.lower() in _HEADERS:
+            headers.setdefault(name.lower().decode(), []).append(value.decode("latin-1"))
+    return headers

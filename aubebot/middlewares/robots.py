@@ -4,18 +4,16 @@ from scrapy import Request
 
 from aubebot.common.addresses import host_of, origin_of
 from aubebot.line.fetch import Kind, Stop, fetch_of
-from aubebot.middlewares.origin_file import DAY, OriginFile, ParsedFile
-from aubebot.reading.rules.robots import Rules
+from aubebot.line.rule_files import RuleFile
+from aubebot.middlewares.origin_file import DAY, OriginFile
+from aubebot.store import robots
 from aubebot.store.robots import StoredFile
 
 
-class Robots(OriginFile[Rules]):
+class Robots(OriginFile):
     kind = Kind.ROBOTS
-    path = "/robots.txt"
+    path = robots.PATH
     accept = "text/plain, */*;q=0.5"
-
-    def parse(self, body: bytes) -> Rules:
-        return Rules(body, self.policy.token)
 
     def still_holds(self, stored: StoredFile, host: str) -> bool:
         """Under a Crawl-delay longer than a run waits, robots.txt would take every turn."""
@@ -30,23 +28,23 @@ class Robots(OriginFile[Rules]):
         if fetch_of(request).kind is self.kind:
             return None
         answer = self.follow(request)
-        if isinstance(answer, ParsedFile):
+        if isinstance(answer, RuleFile):
             url = request.url
-            self.run.pace.set_crawl_delay(host_of(url), origin_of(url), answer.rules.crawl_delay)
+            self.run.pace.set_crawl_delay(host_of(url), origin_of(url), answer.crawl_delay)
         return answer if isinstance(answer, Request) else None
 
     def forbids(self, request: Request) -> bool:
         if fetch_of(request).kind is self.kind:
             return False
         answer = self.follow(request)
-        return not isinstance(answer, ParsedFile) or bool(answer.rules.forbids(request.url))
+        return not isinstance(answer, RuleFile) or bool(answer.forbids(request.url))
 
     def process_request(self, request: Request) -> None:
         fetch = fetch_of(request)
         if fetch.kind is self.kind:
             return
         text = self.text_for(request)
-        if rule := text.rules.forbids(request.url):
+        if rule := text.forbids(request.url):
             self.run.stats.count("robots/disallowed")
             raise Stop("disallowed", f"robots.txt forbids it: {rule}")
-        fetch.robots_id, fetch.robots_rules = text.id, text.rules
+        fetch.robots_id = text.id

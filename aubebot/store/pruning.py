@@ -1,7 +1,7 @@
-"""Forget old ledger rows. Items, and the record of which pages were read, are never pruned."""
+"""Forget old ledger rows and texts. Items, and the record of which pages were read, are never pruned."""
 
 from aubebot.policy import Policy
-from aubebot.store import schema
+from aubebot.store import reservations, schema
 from aubebot.store.database import Database, one
 
 _BATCH = 50_000  # several times what a run adds, and little of its time
@@ -38,6 +38,8 @@ def prune(db: Database, policy: Policy, now: float) -> int:
     """
     # Editors can lift their own timeouts, and no dead row is cleared behind an open transaction.
     schema.disconnect_editors(db, _LONGEST_READ_SECONDS)
+    if policy.text_seconds < now:
+        reservations.drop_texts(db, now - policy.text_seconds)
     limit = max(0.0, now - policy.ledger_seconds)
     if not one(db, "SELECT min(started_at) < to_timestamp(%s) FROM requests", [limit]):
         return 0

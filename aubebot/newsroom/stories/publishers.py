@@ -9,11 +9,10 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from aubebot.common.domains import registered_domain
 from aubebot.common.url_keys import link_key
 from aubebot.newsroom.words import plain_words
 
-if TYPE_CHECKING:
-    from tldextract import TLDExtract
 
 OPENING_CHARS = 1200  # of a text: enough to recognise a copy
 _SHINGLE = 4
@@ -70,20 +69,7 @@ def publisher_of(url: str) -> str:
     host = (parts.hostname or "").removeprefix("www.")
     if not host.rpartition(".")[2][:1].isalpha() or "." not in host:
         return parts.netloc.rpartition("@")[2]  # an IP address, or localhost
-    return host if host.count(".") == 1 else _registered(host)
-
-
-@lru_cache(maxsize=4096)
-def _registered(host: str) -> str:
-    return _suffixes()(host).top_domain_under_public_suffix or ".".join(host.split(".")[-2:])
-
-
-@cache
-def _suffixes() -> "TLDExtract":
-    from tldextract import TLDExtract
-
-    # The list that ships with the library: nothing is downloaded.
-    return TLDExtract(cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True)
+    return registered_domain(host)
 
 
 def mark_copies(items: Sequence[Item]) -> None:

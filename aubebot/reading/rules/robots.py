@@ -7,13 +7,14 @@ say which line decided. It matches the paths.
 import re
 import string
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import quote, unquote_to_bytes
+from typing import NamedTuple
+from urllib.parse import quote, unquote, unquote_to_bytes
 
 from protego import Protego
 from w3lib.encoding import html_to_unicode
 
+from aubebot.reading.rules.reserved_paths import PathRule, signal_for
 from aubebot.reading.text import one_line
 
 _FIELDS = (
@@ -27,12 +28,12 @@ _NEXT_FIELD = re.compile(rf"(?i) (?=(?:{re.sub(r'P<[a-z]+>', ':', _FIELDS)}) ?:)
 _ANY_ROBOT = re.compile(r"(?:^|[,;]) ?\*(?:$|[ ,;])")
 _SECONDS = re.compile(r"(?i)\+?([0-9]*[.,]?[0-9]+(?:e[0-9]+)?)")
 _AI_INPUT = re.compile(r"""(?i)\bai[-_]input ?[=:] ?["']?(yes|no)\b""")
+_PLAIN_CHARS = re.compile(r"[A-Za-z0-9_./~-]+")
 _LONGEST_DELAY = 365 * 24 * 3600.0  # keeps the next request's time within the calendar
 _QUOTED_CHARS = 200
 
 
-@dataclass(frozen=True, slots=True)
-class _Line:
+class _Line(NamedTuple):
     number: int
     field: str
     value: str
@@ -42,8 +43,7 @@ class _Line:
         return f'line {self.number}, "{one_line(self.text)[:_QUOTED_CHARS]}"'
 
 
-@dataclass(frozen=True, slots=True)
-class _Rule:
+class _Rule(NamedTuple):
     path: str
     says_no: bool
     line: _Line
@@ -52,19 +52,33 @@ class _Rule:
 class Rules:
     def __init__(self, body: bytes, token: str) -> None:
         lines = _lines_for(token, _lines(body))
-        self.crawl_delay: float = max(map(_delay, lines), default=0)
-        self._access = _Search(sorted(_access_rules(lines), key=_precedence))
-        self._signals = _Search(sorted(_signal_rules(lines), key=_precedence))
+        self.crawl_delay: float = max((_delay(one) for one in lines if one.field == "delay"), default=0)
+        self._access = [line for line in lines if line.field in ("allow", "disallow") and line.value]
+        self._needles = [_needle(line.value) for line in self._access]
+        self.reservations: list[PathRule] = [
+            (rule.path, f"robots.txt, {rule.line}" if rule.says_no else None)
+            for rule in sorted(_signal_rules(lines), key=_precedence)
+        ]
 
     def forbids(self, url: str) -> str | None:
         """The line that forbids `url`, in words, or None."""
-        rule = self._access.first_match(url)
+        spellings = f"{url} {unquote(url)}"
+        possible = [
+            _Rule(line.value, line.field == "disallow", line)
+            for needle, line in zip(self._needles, self._access, strict=True)
+            if needle in spellings
+        ]
+        rule = _Search(sorted(possible, key=_precedence)).first_match(url)
         return str(rule.line) if rule and rule.says_no else None
 
     def reserves(self, url: str) -> str | None:
         """The Content-Signal line that reserves the text at `url`, in words, or None."""
-        rule = self._signals.first_match(url)
-        return str(rule.line) if rule and rule.says_no else None
+        return signal_for(self.reservations, url)
+
+
+def _needle(path: str) -> str:
+    """A piece that any matching address holds. It spares protego nearly all of a long file."""
+    return max(_PLAIN_CHARS.findall(path.partition("%")[0]), key=len, default="")
 
 
 class _Search:
@@ -94,7 +108,9 @@ class _Search:
 def _lines(body: bytes) -> Iterator[_Line]:
     _, text = html_to_unicode("charset=utf-8", body)  # a byte order mark overrides this
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        for part in map(str.strip, _NEXT_FIELD.split(" ".join(line.partition("#")[0].split()))):
+        line = " ".join(line.partition("#")[0].split())
+        may_hold_several = "<" in line or line.find(" ") < line.rfind(":")
+        for part in map(str.strip, _NEXT_FIELD.split(line)) if may_hold_several else [line]:
             if (found := _FIELD.match(part)) and found.lastgroup:
                 yield _Line(number, found.lastgroup, part[found.end() :].strip(), part)
 
@@ -124,14 +140,8 @@ def _lines_for(token: str, lines: Iterator[_Line]) -> list[_Line]:
 
 
 def _delay(line: _Line) -> float:
-    found = _SECONDS.match(line.value) if line.field == "delay" else None
+    found = _SECONDS.match(line.value)
     return min(float(found[1].replace(",", ".")), _LONGEST_DELAY) if found else 0
-
-
-def _access_rules(lines: list[_Line]) -> Iterator[_Rule]:
-    for line in lines:
-        if line.field in ("allow", "disallow") and line.value:
-            yield _Rule(line.value, line.field == "disallow", line)
 
 
 def _signal_rules(lines: list[_Line]) -> Iterator[_Rule]:

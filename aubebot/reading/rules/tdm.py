@@ -1,47 +1,18 @@
-"""Reservations of text and data mining: W3C TDMRep, `noai` and Content Signals."""
+"""Reservations that an answer carries: W3C TDMRep, `noai`, Content Signals and inline RSL."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
-from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
-from aubebot.common.addresses import origin_of
-from aubebot.reading.rules.wildcards import fits
+from aubebot.reading.rules import rsl
 
-_NO_AI_INPUT = re.compile(r"(?i)\bai-input\s*=\s*no\b")
+_NO_AI_INPUT = re.compile(r"""(?i)\bai[-_]input\s*[=:]\s*["']?no\b""")
 _DIRECTIVES_WITH_VALUE = ("max-", "unavailable_after")
 
 
-class SiteRules:
-    """A tdmrep.json. One that is not the specified array holds no rules."""
-
-    def __init__(self, body: bytes) -> None:
-        try:
-            rules = json.loads(body)
-        except (ValueError, RecursionError):
-            rules = []
-        self._rules = [
-            (rule["location"], str(rule.get("tdm-reservation")) in ("1", "True"))
-            for rule in (rules if isinstance(rules, list) else [rules])
-            if isinstance(rule, dict) and isinstance(rule.get("location"), str)
-        ]
-
-    def reserves(self, url: str) -> str | None:
-        """The first matching location decides."""
-        path = unquote(url.removeprefix(origin_of(url)))
-        for location, reserved in self._rules:
-            if fits(unquote(location), path):
-                return f"tdmrep.json reserves {location[:200]!a}" if reserved else None
-        return None
-
-
 def reservation_signal(
-    headers: Mapping[str, Sequence[str]],
-    page: HtmlElement | None,
-    token: str,
-    site_signal: str | None = None,
+    headers: Mapping[str, Sequence[str]], page: HtmlElement | None, token: str, url: str = "/"
 ) -> str | None:
     """The signal that reserves an answer's text, or None. Header names are in lower case."""
     metas = [
@@ -54,8 +25,9 @@ def reservation_signal(
         return "the header X-Robots-Tag: noai"
     if any(name in ("robots", token.lower()) and _says_noai(value, token) for name, value in metas):
         return "the robots meta tag noai"
-    # TDMRep: the header overrides the file, and the meta tag overrides both.
-    signal = site_signal
+    if page is not None and (terms := rsl.in_page(page, url)):
+        return terms
+    signal = None  # TDMRep: the meta tag overrides the header
     for place, values in (
         ("header", headers.get("tdm-reservation", ())),
         ("meta tag", [value for name, value in metas if name == "tdm-reservation"]),

@@ -4,7 +4,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aubebot.reading.rules.tdm import SiteRules, reservation_signal
+from aubebot.reading.rules.tdm import reservation_signal
+from aubebot.reading.rules.tdmrep import SiteRules
 
 
 @given(st.text("ab/*", max_size=6), st.booleans(), st.text("ab/", max_size=6))
