@@ -18,11 +18,13 @@ from aubebot.store import reads
 def admit(crawler: Crawler, read: FeedRead, save: Callable[[FeedRead], None]) -> None:
     """Call `save`: at once, or when the robots.txt and tdmrep.json that it takes have answered."""
     run, source, feed = Run.of(crawler), read.source, read.feed
-    if run.policy.tdm == "off" or feed is None:
-        save(read)
-        return
     origins = crawler.get_downloader_middleware(ArticleOrigins)
     assert origins
+    if run.policy.tdm == "off" or feed is None:
+        if read.edition:  # it came whole, and none of it waits
+            origins.note_wait(source.id, False)
+        save(read)
+        return
     keeps_texts, least = run.policy.read_pages == "short-summary", run.policy.short_summary_chars
     full = [entry for entry in feed.entries if keeps_texts and len(entry.text) >= least]
     pages = [page_key(entry.url) for entry in full if entry.url]

@@ -90,7 +90,9 @@ class Keeper:
                 row, body=None, page_url=None, text_status="reserved", text_reason=signal
             )
         origins = map(origin_of, [*article.feeds, *article.pages]) if self._unknown else ()
-        if row.body is not None and (why := next(filter(None, map(self._unknown.get, origins)), "")):
+        if row.body is not None and (
+            why := next(filter(None, map(self._unknown.get, origins)), "")
+        ):
             reason = f"the feed's text is kept only once the site's rules are known, and {why}"
             return replace(row, body=None, text_status="failed", text_reason=reason)
         return row
@@ -142,7 +144,9 @@ class _Signals:
         file, addresses = self._site_file(address, path, article.collected_at < math.inf)
         if file and (signal := file.reserves(url)):
             return signal
-        return next(filter(None, (self._note("file", one, url, article) for one in addresses)), None)
+        return next(
+            filter(None, (self._note("file", one, url, article) for one in addresses)), None
+        )
 
     def _load_site_file(
         self, address: str, path: str, with_former: bool

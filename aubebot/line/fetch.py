@@ -12,8 +12,6 @@ from twisted.python.failure import Failure
 
 from aubebot.common import limits
 from aubebot.line import seal
-from aubebot.reading.rules.robots import Rules
-from aubebot.reading.rules.tdm import SiteRules
 
 Outcome = Literal[
     "postponed",  # not sent: its turn will not come soon enough for this run
@@ -142,8 +140,6 @@ class Fetch:
 
     # Filled on the way.
     robots_id: int | None = None
-    robots_rules: Rules | None = None
-    tdm_rules: SiteRules | None = None
     exchange: Exchange | None = None
 
     def request(self, url: str, accept: str = "*/*", **options: Any) -> Request:

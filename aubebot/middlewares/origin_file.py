@@ -165,7 +165,9 @@ class OriginFile(Component):
         is_4xx = stop.response is not None and 400 <= stop.response.status < 500
         if stop.outcome == "failed" and is_4xx and not stop.transient:  # a 408 is no answer
             self._obey(request, stored, self._with_text(b"", stored))
-        elif stop.outcome == "disallowed":  # robots.txt keeps us from this file: its last word holds
+        elif (
+            stop.outcome == "disallowed"
+        ):  # robots.txt keeps us from this file: its last word holds
             is_text = stored and stored.text_id
             self._settle(request, self._files.of(self.path, stored) if is_text else self.no_rules)
         else:

@@ -1,4 +1,6 @@
-"""Forget old ledger rows and texts. Items, and the record of which pages were read, are never pruned."""
+"""Forget old ledger rows and texts. Items, and which pages were read, are never pruned."""
+
+import math
 
 from aubebot.policy import Policy
 from aubebot.store import reservations, schema
@@ -38,7 +40,7 @@ def prune(db: Database, policy: Policy, now: float) -> int:
     """
     # Editors can lift their own timeouts, and no dead row is cleared behind an open transaction.
     schema.disconnect_editors(db, _LONGEST_READ_SECONDS)
-    if policy.text_seconds < now:
+    if math.isfinite(policy.text_seconds):
         reservations.drop_texts(db, now - policy.text_seconds)
     limit = max(0.0, now - policy.ledger_seconds)
     if not one(db, "SELECT min(started_at) < to_timestamp(%s) FROM requests", [limit]):

@@ -5,14 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date as Day
 from datetime import datetime
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from aubebot.common.domains import registered_domain
 from aubebot.common.url_keys import link_key
 from aubebot.newsroom.words import plain_words
-
 
 OPENING_CHARS = 1200  # of a text: enough to recognise a copy
 _SHINGLE = 4

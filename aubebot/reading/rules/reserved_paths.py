@@ -9,7 +9,7 @@ from aubebot.reading.rules.wildcards import fits
 # A path pattern, and the signal in words if it reserves those paths. The first match decides.
 PathRule = tuple[str, str | None]
 
-_ORIGIN = re.compile(r"(?i)^(https?:)?//[^/?#]*")
+_ORIGIN = re.compile(r"(?i)^https?://[^/?#]*")
 
 
 def everywhere(signal: str | None) -> list[PathRule]:

@@ -52,8 +52,12 @@ class _Rule(NamedTuple):
 class Rules:
     def __init__(self, body: bytes, token: str) -> None:
         lines = _lines_for(token, _lines(body))
-        self.crawl_delay: float = max((_delay(one) for one in lines if one.field == "delay"), default=0)
-        self._access = [line for line in lines if line.field in ("allow", "disallow") and line.value]
+        self.crawl_delay: float = max(
+            (_delay(one) for one in lines if one.field == "delay"), default=0
+        )
+        self._access = [
+            line for line in lines if line.field in ("allow", "disallow") and line.value
+        ]
         self._needles = [_needle(line.value) for line in self._access]
         self.reservations: list[PathRule] = [
             (rule.path, f"robots.txt, {rule.line}" if rule.says_no else None)

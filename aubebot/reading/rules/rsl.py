@@ -94,7 +94,9 @@ def _objection(content: etree._Element) -> str | None:
 
 
 def _uses(licence: etree._Element, verb: str) -> set[str]:
-    lists = [e.text or "" for e in licence.findall("{*}" + verb) if e.get("type", "usage") == "usage"]
+    lists = [
+        e.text or "" for e in licence.findall("{*}" + verb) if e.get("type", "usage") == "usage"
+    ]
     return set(re.findall(r"[a-z-]+", " ".join(lists).lower()))
 
 

@@ -96,7 +96,9 @@ def _reserved_pages(span: Span) -> list[int]:
     """The requests for a page that its origin's tdmrep.json reserves."""
     reserved = []
     for file in span.rows("_tdmrep_files"):
-        from aubebot.reading.rules.tdmrep import SiteRules  # slow to import, and few policies need it
+        from aubebot.reading.rules.tdmrep import (
+            SiteRules,
+        )  # slow to import, and few policies need it
 
         reserves = SiteRules(file.body).reserves
         reserved += [id for id, url in zip(file.ids, file.urls, strict=True) if reserves(url)]

@@ -19,6 +19,7 @@ WITH feed AS (
 ), left_over AS (
     SELECT id, in_span, source_id, parent_id, started_at, etag, modified, etag_is_ignored,
            lag(good) OVER w AND lag(url) OVER w = url AS owed,
+           lag(started_at, 2, '-infinity') OVER w AS two_reads_ago,
            lag(coalesce(CASE WHEN renews THEN new_etag END,
                         CASE WHEN unchanged THEN etag END)) OVER w AS left_etag,
            lag(coalesce(CASE WHEN renews THEN new_modified END,
@@ -38,6 +39,15 @@ SELECT id, NULL AS value,
                 (%(hosts)s::text[] IS NOT NULL AND parent_id IS NOT NULL)
                 OR NOT EXISTS (SELECT FROM items WHERE source_id = paired.source_id
                                   AND collected_at < paired.started_at))
+            THEN NULL
+            -- So it is to get back entries that an exclusion had kept out.
+            WHEN coalesce(etag, modified) IS NULL AND EXISTS (
+                SELECT FROM exclusions WHERE lifted_at BETWEEN two_reads_ago AND paired.started_at)
+            THEN NULL
+            -- Texts that waited for their site's rules were not stored.
+            WHEN EXISTS (SELECT FROM text_waits WHERE source_id = paired.source_id
+                            AND since < paired.started_at
+                            AND (ended_at < paired.started_at) IS NOT TRUE)
             THEN NULL
             WHEN etag IS NOT NULL AND etag_is_ignored AND owed_modified IS NOT NULL
             THEN 'If-None-Match was sent to an address that is known to ignore it'

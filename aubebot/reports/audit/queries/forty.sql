@@ -5,7 +5,7 @@ WITH starts AS MATERIALIZED (
     FROM runs WHERE id >= %(first_run)s
 ), read AS MATERIALIZED (
     SELECT id, run_id, source_id, items_per_read FROM audited
-    WHERE kind = 'feed' AND status BETWEEN 200 AND 299
+    WHERE kind = 'feed' AND (status BETWEEN 200 AND 299 OR status = 304)
 ), batch AS (
     SELECT source_id, collected_at, count(*) AS items FROM items
     WHERE collected_at >= (SELECT times[1] FROM starts)

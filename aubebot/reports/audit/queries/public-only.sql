@@ -1,5 +1,5 @@
 WITH reached AS (
-    SELECT id, source_id, url, host, trusted_networks,
+    SELECT id, run_id, source_id, url, host, trusted_networks,
            CASE WHEN address << '::ffff:0:0/96' OR address << '64:ff9b::/96'
                 THEN '0.0.0.0'::inet + (address - network(set_masklen(address, 96)))
                 ELSE address END AS address
@@ -12,8 +12,10 @@ SELECT id, NULL AS value,
             WHEN address << '127.0.0.0/8' OR address = '::1'
             THEN CASE WHEN (host <> 'localhost' AND host !~ '^[0-9.]+$|:')
                         OR EXISTS (SELECT FROM sources WHERE id = reached.source_id
-                                      AND split_part(added_url, '/', 3)
-                                          <> split_part(reached.url, '/', 3))
+                                      AND split_part(typed_url, '/', 3)
+                                          IS DISTINCT FROM split_part(reached.url, '/', 3)
+                                      AND (edited_at > (SELECT started_at FROM runs
+                                                        WHERE id = reached.run_id)) IS NOT TRUE)
                       THEN 'it reached ' || host(address) || ', which the operator had not typed'
                  END
             WHEN CASE family(address)

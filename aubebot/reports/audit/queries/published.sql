@@ -33,6 +33,8 @@ SELECT request.id, coalesce(hops, 0) AS value,
                        AND split_part(request.url, '://', 2) NOT IN (
                            split_part(sources.url, '://', 2), split_part(added_url, '://', 2))
                        AND (moved_at > request.started_at) IS NOT TRUE
+                       AND (edited_at > (SELECT started_at FROM runs WHERE id = request.run_id))
+                           IS NOT TRUE
                       THEN 'it is not the address of its source' END
             WHEN kind = 'page'
             THEN CASE WHEN unlisted.id IS NOT NULL THEN 'no feed published this address' END
