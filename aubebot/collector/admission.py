@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from scrapy.crawler import Crawler
 
@@ -20,6 +21,9 @@ def admit(crawler: Crawler, read: FeedRead, save: Callable[[FeedRead], None]) ->
     run, source, feed = Run.of(crawler), read.source, read.feed
     origins = crawler.get_downloader_middleware(ArticleOrigins)
     assert origins
+    keeper = partial(Keeper, rule_files_of(run), source.id, [source.url, read.url])
+    if run.policy.tdm != "off":
+        read.keep = keeper({})  # entries that waited for room can come with a 304
     if run.policy.tdm == "off" or feed is None:
         if read.edition:  # it came whole, and none of it waits
             origins.note_wait(source.id, False)
@@ -30,7 +34,7 @@ def admit(crawler: Crawler, read: FeedRead, save: Callable[[FeedRead], None]) ->
     pages = [page_key(entry.url) for entry in full if entry.url]
 
     def go_on(unknown: Unknown) -> None:
-        read.keep = Keeper(rule_files_of(run), source.id, [source.url, read.url], unknown)
+        read.keep = keeper(unknown)
         must_wait = bool(full and unknown.keys() & {origin_of(url) for url in (read.url, *pages)})
         if must_wait:
             origins.note_wait(source.id, True)
