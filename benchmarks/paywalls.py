@@ -7,12 +7,16 @@ from collections import Counter
 from aubebot.reading.page import parse_page
 from aubebot.reading.walls.challenge import challenge_signal
 from aubebot.reading.walls.paywall import paywall_signal
+from benchmarks._articles import cases_in
 from benchmarks._pages import HTML, pages_in, timed
+
+DECLARED = ("isAccessibleForFree", "content_tier", "the meta tag")
 
 
 def main(shared):
     pages = pages_in(shared / "paywalls")
     _paywalls(pages, shared / "paywalls/index.jsonl")
+    _unlabelled(cases_in(shared))
     feeds = [gzip.decompress(file.read_bytes()) for file in shared.glob("real-feeds/*.gz")]
     feeds += [file.read_bytes() for file in shared.glob("feed-cases/*.feed")]
     _challenges([*pages.values(), *pages_in(shared / "articles").values()], feeds)
@@ -36,8 +40,19 @@ def _paywalls(pages, index):
     taken = sum(len(trafilatura.extract(pages[name]) or "") > 2000 for name in paid)
     print(f"default trafilatura takes over 2,000 characters from {taken} of {len(paid)} paid pages")
     assert declared <= stopped, "a declared paywall was missed"
-    assert len(paid & stopped) >= 0.95 * len(paid), "too many paid pages were missed"
-    assert len(free & stopped) <= 0.01 * len(free), "too many free pages were stopped"
+    assert len(paid & stopped) >= 0.97 * len(paid), "too many paid pages were missed"
+    assert len(free & stopped) < 0.01 * len(free), "too many free pages were stopped"
+
+
+def _unlabelled(cases):
+    """Pages with their whole text. One that declares no wall is taken to be free."""
+    for name, is_held_out in (("tuning", False), ("held-out", True)):
+        bodies = [case.body for case in cases if case.is_held_out == is_held_out]
+        signals = [paywall_signal(parse_page(body, HTML)) or "" for body in bodies]
+        free = [signal for signal in signals if not signal.startswith(DECLARED)]
+        alarms = Counter(filter(None, free))
+        print(f"article pages of {name} sites stopped: {alarms.total()} of {len(free)}", *alarms)
+        assert alarms.total() < 0.01 * len(free), "too many free pages were stopped"
 
 
 def _challenges(pages, feeds):

@@ -5,6 +5,7 @@ import re
 from lxml.html import HtmlElement
 
 from aubebot.reading.blocks import blocks_of
+from aubebot.reading.walls.other_articles import is_in_teaser, without_other_articles
 
 _FALSE = r"(?:(?:https?:\\?/\\?/schema\.org\\?/|schema:)?false|no|0)\b"
 # A pattern, not a JSON parser: publishers' JSON-LD is often malformed. A key that follows a space
@@ -29,17 +30,21 @@ def paywall_signal(page: HtmlElement) -> str | None:
 
 
 def _in_json_ld(page: HtmlElement) -> str | None:
-    for script in page.iter("script"):
-        if "ld+json" not in script.get("type", "").lower():
-            continue
-        text = (script.text or "").strip().lower()
-        if "isaccessibleforfree" not in text:
-            continue
-        if '"isaccessibleforfree"' not in text and not re.search(r'(?<!\\)"@', text):
-            text = text.replace("&quot;", '"').replace('\\"', '"')  # escaped once too often
-        if _NOT_FREE.search(text):
-            return "isAccessibleForFree is false"
-    return None
+    scripts = [
+        _unescaped((script.text or "").strip().lower())
+        for script in page.iter("script")
+        if "ld+json" in script.get("type", "").lower()
+    ]
+    if not any("isaccessibleforfree" in text and _NOT_FREE.search(text) for text in scripts):
+        return None
+    is_paid = any(map(_NOT_FREE.search, without_other_articles(scripts, page)))
+    return "isAccessibleForFree is false" if is_paid else None
+
+
+def _unescaped(text: str) -> str:
+    """Some JSON-LD is escaped once too often."""
+    is_sound = '"isaccessibleforfree"' in text or re.search(r'(?<!\\)"@', text)
+    return text if is_sound else text.replace("&quot;", '"').replace('\\"', '"')
 
 
 def _in_properties(page: HtmlElement) -> str | None:
@@ -49,7 +54,11 @@ def _in_properties(page: HtmlElement) -> str | None:
         value = (
             (element.get("content") or element.get("href") or element.text or "").strip().lower()
         )
-        if "isaccessibleforfree" in name and re.fullmatch(_FALSE, value):
+        if (
+            "isaccessibleforfree" in name
+            and re.fullmatch(_FALSE, value)
+            and not is_in_teaser(element)
+        ):
             return "isAccessibleForFree is false"
         if name.endswith("content_tier") and value == "locked":
             return "content_tier is locked"

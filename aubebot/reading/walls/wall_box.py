@@ -9,9 +9,13 @@ from lxml.html import HtmlElement
 from aubebot.reading.blocks import Block, is_hidden, is_inside, names_of
 from aubebot.reading.walls import wall_wording as says
 from aubebot.reading.walls.column import main_column
+from aubebot.reading.walls.locked_box import breaks_off, locked_box_signal
 
 _WALL_NAME = re.compile(r"(?i)pay[-_]?(?:wall|barrier|gate)")
-_POP_UP_NAME = re.compile(r"(?i)modal|pop-?up|tooltip|dropdown|(?:^| )(?:hidden|d-none)(?: |$)")
+_POP_UP_NAME = re.compile(
+    r"(?i)modal|pop-?(?:up|in)|tooltip|dropdown|lightbox|(?:^| )(?:hidden|d-none)(?: |$)"
+    r"|(?:log|sign)-?in[-_]*(?:overlay|dialog|layer)"
+)
 _MARGIN_NAME = re.compile(
     r"(?i)(?:^| )(?:related|recommend|sidebar|comments?|menu|(?:site-)?footer)(?:[-_ ]|$)"
 )
@@ -36,7 +40,9 @@ def wall_box_signal(blocks: list[Block]) -> str | None:
     for number, line in islice(candidates, _MOST_CANDIDATES):
         if layout.can_hold_wall(blocks[number]) and (signal := _signal(layout, number, line)):
             return signal
-    return "the text stops at an empty paywall slot" if layout.stops_at_slot() else None
+    if layout.stops_at_slot():
+        return "the text stops at an empty paywall slot"
+    return locked_box_signal(layout.blocks, layout.can_hold_wall, _is_teaser)
 
 
 def _signal(layout: "_Layout", number: int, line: str) -> str | None:
@@ -102,6 +108,7 @@ class _Layout:
 
     def __init__(self, blocks: list[Block]) -> None:
         self.blocks = blocks
+        self._pop_ups: dict[HtmlElement, bool] = {}
 
     def can_hold_wall(self, block: Block) -> bool:
         """Not in the menus, the comments or a pop-up that every page of the site carries."""
@@ -112,13 +119,25 @@ class _Layout:
                 return not in_frame or any(box.tag == "article" for box in _and_above(element))
             if tag in ("nav", "blockquote", "pre") or is_hidden(element):
                 return False
-            if (tag == "dialog" or _POP_UP_NAME.search(names)) and not self._is_stump:
+            if _is_pop_up(element) and not self._may_be_wall(element):
                 return False
             if not _WALL_NAME.search(names):
                 if _MARGIN_NAME.search(names):
                     return False
                 in_frame |= tag in ("header", "footer", "aside")
         return False
+
+    def _may_be_wall(self, pop_up: HtmlElement) -> bool:
+        """Over a stump. A brief is as short, so a mere login needs the text to break off."""
+        if not self._is_stump:
+            return False
+        if pop_up not in self._pop_ups:
+            words = " ".join(islice(pop_up.itertext(), 200)).lower()
+            text = [b for b in self._paragraphs if not is_inside(b.element, pop_up)]
+            is_paid = says.PAY.search(words) or says.FOR_SUBSCRIBERS.search(words)
+            is_paid = is_paid or says.IS_CUT_OFF.search(words)
+            self._pop_ups[pop_up] = bool(is_paid) or not text or breaks_off(text[-1])
+        return self._pop_ups[pop_up]
 
     def is_by_headline(self, number: int) -> bool:
         near = self.blocks[max(0, number - 3) : number + 5]
@@ -161,6 +180,11 @@ class _Layout:
     def _is_stump(self) -> bool:
         prose = sum(len(block.text) for block in self.blocks if block.is_prose)
         return sum(len(block.text) for block in self._paragraphs) < _STUMP and prose < _STUMP * 4
+
+
+def _is_pop_up(element: HtmlElement) -> bool:
+    is_dialog = "dialog" in (element.tag, element.get("role")) or element.get("aria-modal")
+    return bool(is_dialog or _POP_UP_NAME.search(names_of(element)))
 
 
 def _and_above(element: HtmlElement) -> list[HtmlElement]:

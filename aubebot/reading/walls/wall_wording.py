@@ -31,7 +31,8 @@ _FOR_SUBSCRIBERS = _any_of(
     r"(?:os )?(?:assinante|subscritor)",
     r"(?:exclusiv[oa]|reservad[oa]|s[oó]lo) (?:para|a) (?:los |nuestros )?(?:suscriptor|socios)",
     r"(?:riservat[oa]|esclusiv[oa]|solo) (?:agli|ai nostri|per(?: gli)?) abbonat",
-    r"pro (?:naše )?předplatitel|(?:jen|pouze) předplatitelům|součástí předplatného",
+    r"pro (?:naše )?předplatitel|(?:jen|pouze) předplatitelům"
+    r"|součástí (?:předplatného|(?:exkluzivního|prémiového|placeného) obsahu)",
     r"dla (?:naszych )?(?:prenumerator|subskrybent|abonent)|(?:tylko|wyłącznie) w prenumeracie",
 )
 _READ_ON = _any_of(
@@ -114,6 +115,7 @@ PAY_TO_READ_ON = re.compile(
 READ_ON = re.compile(rf"\b{_READ_ON}")
 TO_READ_ON = re.compile(rf"\b(?:to|pour|um|zum|para|per|aby) {_READ_ON}")
 PAY = re.compile(rf"\b{_PAY}")
+FOR_SUBSCRIBERS = re.compile(rf"\b{_FOR_SUBSCRIBERS}")
 ALREADY_PAYING = re.compile(rf"\b{_ALREADY_PAYING}")
 # An icon font's name for the padlock can be stuck to its first word.
 BADGE = re.compile(

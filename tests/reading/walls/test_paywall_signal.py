@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from aubebot.reading.page import parse_page
@@ -138,3 +140,80 @@ def test_an_opening_paragraph_that_ends_at_an_empty_slot():
     opening = f"<p>{PARAGRAPHS[0]}</p>"
     assert signal('<div id="pay-barrier"></div>', text=opening)
     assert not signal('<div id="advertisement"></div>', text=opening)
+
+
+OPENING = f"<p>{PARAGRAPHS[0]}</p><p>{PARAGRAPHS[1]}</p>"
+BROKEN = [f"<p>{PARAGRAPHS[0]} {PARAGRAPHS[1][:27]}{end}</p>" for end in ("", "…", " [...]")]
+LOCKED = [
+    '<div class="paywall"><p>Tämä juttu on vain tilaajille.</p><a href="/x">Jatka</a></div>',
+    '<div class="article-locked"><h3>この記事は有料です</h3><button>続きを読む</button></div>',
+    '<div><i class="icon-lock"></i><b>Csak előfizetőknek</b> <a href="/x">Tovább</a></div>',
+    '<div class="premium"><p>Läs allt för 9 kr.</p><a href="/prenumerera">Köp</a>'
+    '<a href="/login">Logga in</a></div>',
+]
+OFFERS = [
+    '<div><h3>Az első hónap 990 Ft</h3><a href="/x">Kérem</a></div>',
+    '<div><p>Unlimited access to the Gazette.</p><a href="/x">Subscribe</a></div>',
+    '<p><a href="/subscription">Kaikki jutut</a></p>',
+]
+
+
+@pytest.mark.parametrize("box", LOCKED)
+def test_a_locked_box_where_a_short_text_stops_in_any_language(box):
+    assert signal(box, text=OPENING) == "the text stops short at a locked box"
+    assert signal(outside=box, text=OPENING)
+    assert not signal(box, text=TEXT * 3)
+    assert not signal(box + TEXT, text=OPENING)
+    assert not signal(f"<div><p>Share</p><div hidden>{box}</div></div>", text=OPENING)
+    assert not signal(outside=f"<footer>{box}</footer>", text=OPENING)
+
+
+@pytest.mark.parametrize("offer", OFFERS)
+@pytest.mark.parametrize("text", BROKEN)
+def test_an_offer_is_a_wall_only_after_a_text_that_breaks_off(offer, text):
+    assert signal(offer, text=text)
+    assert not signal(offer, text=OPENING)
+    assert not signal(text=text)
+    teaser = f'<div><h3><a href="/b">The new quay will open in the spring</a></h3>{text}</div>'
+    assert not signal(teaser + offer, text=OPENING)
+
+
+def test_a_free_text_may_stand_in_a_box_named_paywall():
+    assert not signal(f'<div class="paywall">{TEXT}<a href="/b">More</a></div>', text=OPENING)
+
+
+@pytest.mark.parametrize("text", [TEXT, OPENING])
+@pytest.mark.parametrize("mark", ['role="dialog"', 'class="modal"', 'class="login-overlay"'])
+def test_a_login_pop_up_over_a_free_article(mark, text):
+    form = '<form action="/login"><input type="password"><button>Go</button></form>'
+    pop_up = f"<div {mark}><p>Log in to continue reading.</p>{form}</div>"
+    assert not signal(outside=pop_up, text=text)
+    assert signal(outside=pop_up, text=BROKEN[1])
+
+
+OWN = {"@type": "NewsArticle", "headline": "Crane", "url": "https://a.example/crane"}
+OTHER = {"@type": "NewsArticle", "headline": "Quay", "url": "https://a.example/quay"}
+NOT_FREE = {"isAccessibleForFree": False}
+
+
+@pytest.mark.parametrize(
+    ("data", "is_paid"),
+    [
+        (OWN | {"relatedLink": [OTHER | NOT_FREE]}, False),
+        (OWN | {"hasPart": OTHER | NOT_FREE}, False),
+        ({"@graph": [OTHER | NOT_FREE, OWN]}, False),
+        ({"@type": "ItemList", "itemListElement": [{"item": OTHER | NOT_FREE}]}, False),
+        ({"@graph": [OTHER, OWN | NOT_FREE]}, True),
+        (OWN | {"hasPart": {"@type": "WebPageElement"} | NOT_FREE}, True),
+        ({"@type": "WebPage", "mainEntity": OTHER | NOT_FREE}, True),  # its headline was edited
+        (OTHER | NOT_FREE, True),
+    ],
+)
+def test_a_declaration_counts_unless_it_is_of_another_article(data, is_paid):
+    assert bool(signal(head=json_ld(json.dumps(data)))) == is_paid
+
+
+def test_another_article_may_have_a_script_or_microdata_of_its_own():
+    assert not signal(head=json_ld(json.dumps(OTHER | NOT_FREE)) + json_ld(json.dumps(OWN)))
+    flag = '<meta itemprop="isAccessibleForFree" content="false">'
+    assert not signal(f'<div itemscope>{flag}<h3><a href="/quay">Quay</a></h3></div>')
