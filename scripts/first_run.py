@@ -7,12 +7,17 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from aubebot.common.config import Config
+from aubebot.common.errors import AubeBotError
+from aubebot.policy import load_policy
+from aubebot.policy.loading import SHIPPED
 
+SECONDS_TO_OBJECT = 5
 NEWSSTAND = Path(__file__).parents[1] / "examples" / "newsstand"
 # A mistyped file name must not become a source: https://feeds.opml/
 LIST_FILE = re.compile(r"(?i)[/.~].*|([^:.]*/)?[^:/]*\.(opml|xml|csv|tsv|txt|xlsx?|ods)")
@@ -35,6 +40,23 @@ def has_sources() -> bool:
     config = Config.read()
     exists = config.database_url or (config.home / "postgres").exists()
     return bool(exists and json.loads(aubebot("sources", "list", "--json", capture=True)))
+
+
+def say_who_knocks() -> None:
+    """The first run gives the database its robot's name, and sites see that name for good."""
+    try:
+        policy = load_policy(Config.read().policy)
+    except AubeBotError as error:
+        sys.exit(f"Error: {error}")
+    print(f"About to knock as {policy.token}, run by {policy.operator}: {policy.user_agent}")
+    if any(policy.token == load_policy(name).token for name in SHIPPED):
+        print(
+            f"Unless you are {policy.operator}, press Ctrl-C and write your own identity first: "
+            'see "Your own robot" in README.md.'
+        )
+        if sys.stdout.isatty():
+            time.sleep(SECONDS_TO_OBJECT)
+    sys.stdout.flush()
 
 
 def cycle() -> None:
@@ -73,10 +95,14 @@ def main() -> None:
     if sources := os.environ.get("SOURCES", "").strip():
         take(sources)
     if has_sources():
+        say_who_knocks()
         cycle()
     else:
         visit_the_newsstand()
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except KeyboardInterrupt:
+        sys.exit(130)

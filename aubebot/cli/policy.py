@@ -44,6 +44,12 @@ def page(lang: str, form: str) -> None:
     policy = current_policy()
     if policy.info_url not in policy.user_agent:
         click.echo(f"Note: user_agent does not lead to info_url ({policy.info_url}).", err=True)
+    if not policy.has_contact:
+        click.echo(
+            "Note: the page gives no way to reach you, since `contact` is its own address. "
+            "Set `contact` to an e-mail address or to the address of a form.",
+            err=True,
+        )
     if "ranges-published" in policy.pledges and not policy.addresses:
         click.echo("Note: the page pledges its address ranges. Set `addresses`.", err=True)
     click.echo(robot_page(policy, lang, form).encode(), nl=False)

@@ -39,5 +39,5 @@ def _values(name: str, folder: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
         raise AubeBotError(f"extends must be a policy's name or path, not {parent!r}")
     inherited = _values(parent, path.parent, (*heirs, path))
     if any(key in inherited and inherited[key] != values[key] for key in _WHO & values.keys()):
-        inherited = {key: inherited[key] for key in inherited.keys() - Policy.facts()}
+        inherited = {key: inherited[key] for key in inherited.keys() - Policy.identity()}
     return inherited | values

@@ -8,6 +8,7 @@ from dataclasses import MISSING, dataclass, field, fields
 from typing import Any, Self
 
 from aubebot.common.errors import AubeBotError
+from aubebot.common.url_keys import link_key
 
 Rule = tuple[Callable[[Any], object], str]
 YEAR = 366 * 86400
@@ -136,8 +137,6 @@ class Policy:
         keys = {key.name: key for key in fields(cls)}
         if unknown := sorted(values.keys() - keys.keys()):
             raise AubeBotError(f"unknown key {', '.join(unknown)}")
-        if missing := [n for n, key in keys.items() if key.default is MISSING and n not in values]:
-            raise AubeBotError(f"missing key {', '.join(missing)}")
         checked: dict[str, Any] = {}
         for name, value in values.items():
             test, wanted = keys[name].metadata["rule"]
@@ -145,11 +144,22 @@ class Policy:
             if not test(value):
                 raise AubeBotError(f"{name} must be {wanted}, not {value!r}")
             checked[name] = tuple(value) if isinstance(value, list) else value
+        if missing := [n for n, key in keys.items() if key.default is MISSING and n not in values]:
+            raise AubeBotError(
+                f"missing key {', '.join(missing)}: a robot with its own token or operator "
+                "inherits nothing of who another robot is"
+            )
         return cls(**checked)
 
     @classmethod
-    def facts(cls) -> set[str]:
-        return {key.name for key in fields(cls) if key.metadata.get("fact")}
+    def identity(cls) -> set[str]:
+        """The keys that are true of one robot alone: those with no default, and its facts."""
+        return {key.name for key in fields(cls) if key.default is MISSING or "fact" in key.metadata}
+
+    @property
+    def has_contact(self) -> bool:
+        """False when `contact` only leads back to the robot's page."""
+        return link_key(self.contact) != link_key(self.info_url)
 
     @property
     def key_origin(self) -> str:

@@ -52,6 +52,7 @@ def test_every_sentence_is_used_by_some_policy():
         replace(base, spiders=(), max_crawl_delay_seconds=0, pledges=PLEDGES),
         replace(base, spiders=("feeds", "capture"), pages_total=0, tdm="off"),
         replace(base, addresses=("192.0.2.1",), sign_requests=True),
+        replace(base, contact="robot@aube.example", text_seconds=60, withdrawn_seconds=60),
     ]
     used = {claim for policy in policies for some in claims(policy).values() for claim in some}
     assert used | {"intro", "footer"} == wording("en")["claims"].keys()
@@ -97,6 +98,9 @@ def test_figures_follow_the_policy_in_good_grammar(language, figures):
         ({"tdm": "off"}, "does not read reservations", "tdm-reservation"),
         ({"spiders": ("feeds", "sites")}, "one icon", "downloads no image."),
         ({"spiders": ("capture",)}, "A real browser", "no automated browser"),
+        ({"text_seconds": 30 * 86400}, "kept for 30 days", None),
+        ({"withdrawn_seconds": 7 * 86400}, "7 days after we find it gone", None),
+        ({"contact": "robot@aube.example"}, "how to reach us: robot@aube.example", None),
         ({"on_refusal": "close"}, "closes that source", None),
         ({"addresses": ("192.0.2.0/28",)}, "192.0.2.0/28", None),
         ({"sign_requests": True}, "aube.news/.well-known/http-message-signatures-directory", None),
@@ -122,6 +126,17 @@ def test_another_robot_inherits_nothing_that_is_true_of_aube_alone(tmp_path, lan
 
     (tmp_path / "slower.toml").write_text('extends = "aubebot"\nhost_gap_seconds = 4')
     assert load_policy(str(tmp_path / "slower.toml")).pledges == load_policy("aubebot").pledges
+
+
+@pytest.mark.parametrize("form", ["html", "md"])
+def test_the_page_sends_nobody_to_where_they_already_are(robot, form):
+    robot.set_policy(contact="http://www.aube.news/robot/")
+    done = robot.cli("policy", "page", "--format", form)
+    assert "Contact" not in done.stdout and "how to reach us" not in done.stdout
+    assert "Set `contact`" in done.stderr
+    robot.set_policy(contact="https://aube.news/contact")
+    done = robot.cli("policy", "page", "--format", form)
+    assert ("Contact" in done.stdout, done.stderr) == (True, "")
 
 
 def test_values_stay_text_and_the_page_loads_nothing():

@@ -41,6 +41,7 @@ def claims(policy: Policy) -> dict[str, list[str]]:
             "capture-browser": capture,
             "robots-file": crawls or capture,
             "tdmrep-file": tdmrep,
+            "article-origin": reserves and feed_text,
         },
         "never": {
             "disguise": True,
@@ -90,14 +91,19 @@ def claims(policy: Policy) -> dict[str, list[str]]:
         "paywall": {"paid": pages, "declare": pages},
         "reserve": {
             "reserved": reserves,
+            "no-model": reserves,
             "signals": reserves,
+            "rsl": reserves,
             "tdmrep-rules": tdmrep,
+            "feed-elsewhere": reserves and feed_text,
             "reservations-unread": text and not reserves,
         },
         "use": {
             "keeps-summary": feeds,
             "keeps-feed-text": feed_text,
             "keeps-page-text": pages,
+            "drops-text": text and policy.text_seconds < math.inf,
+            "drops-notice": feeds and policy.withdrawn_seconds < math.inf,
             "working-text": feeds,
             "keeps-site": sites,
             "keeps-capture": capture,
@@ -109,7 +115,12 @@ def claims(policy: Policy) -> dict[str, list[str]]:
             "addresses": bool(policy.addresses),
             "signed": policy.sign_requests,
         },
-        "write": {"contact": True, **pledged(*_CONTACT), "exclusion": True, "ledger": True},
+        "write": {
+            "contact": policy.has_contact,
+            **pledged(*_CONTACT),
+            "exclusion": True,
+            "ledger": True,
+        },
     }
     true = {name: [claim for claim in all_ if all_[claim]] for name, all_ in sections.items()}
     return {name: some for name, some in true.items() if some}
