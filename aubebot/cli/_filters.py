@@ -1,4 +1,4 @@
-"""The filters that `search` and `export` share."""
+"""The filters that `search`, `export` and `watch` share."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -10,10 +10,12 @@ from aubebot.common.errors import AubeBotError
 if TYPE_CHECKING:
     from aubebot.store.search import Filters
 
-_OPTIONS = (
+_TIME_OPTIONS = (
     click.option("--since", metavar="WHEN", help="Dated from 2026-03-01, today, hier, 12h, 3d..."),
     click.option("--until", metavar="WHEN", help="Dated up to then. A day is included whole."),
     click.option("--collected-since", metavar="WHEN", help="Collected from then, however dated."),
+)
+_SOURCE_OPTIONS = (
     click.option("--source", help="A source's id, or part of its name or address."),
     click.option("--tag", help="Only sources with this tag."),
     click.option("--language", "--lang", metavar="CODE", help="A two-letter code such as fr."),
@@ -38,7 +40,13 @@ class QueryCommand(click.Command):
 
 
 def filter_options(function: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_OPTIONS):
+    for option in reversed(_TIME_OPTIONS + _SOURCE_OPTIONS):
+        function = option(function)
+    return function
+
+
+def source_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_SOURCE_OPTIONS):
         function = option(function)
     return function
 

@@ -7,6 +7,7 @@ from time import tzset
 
 from aubebot.common.errors import AubeBotError
 from aubebot.common.folding import fold
+from aubebot.common.language import _
 
 # English, French and Czech, folded.
 _UNIT_SECONDS = {
@@ -52,8 +53,11 @@ def read_moment(typed: str, end_of_day: bool) -> datetime:
         return datetime.combine(day + timedelta(days=end_of_day), time()).astimezone()
     except (ValueError, OverflowError):
         raise AubeBotError(
-            f"{typed!r} is not a time. Write 2026-03-01, 2026-03-01T08:00, today, yesterday, "
-            "or an age such as 90m, 12h, 3d or 2w."
+            _(
+                "%(typed)s is not a time. Write 2026-03-01, 2026-03-01T08:00, today, yesterday, "
+                "or an age such as 90m, 12h, 3d or 2w.",
+                typed=repr(typed),
+            )
         ) from None
 
 
@@ -74,10 +78,14 @@ def _day(plain: str) -> date | None:
     if parts := re.fullmatch(r"(\d\d?)[-/](\d\d?)[-/](\d{4})", plain):
         first, second, year = map(int, parts.groups())
         if first != second and max(first, second) <= 12:
-            one, other = date(year, second, first), date(year, first, second)
             raise AubeBotError(
-                f"{plain!r} is ambiguous: {one.day} {one:%B} or {other.day} {other:%B}? "
-                f"Write {one} or {other}."
+                _(
+                    "%(typed)s is ambiguous. Write %(one)s if the day comes first, "
+                    "or %(other)s if the month does.",
+                    typed=repr(plain),
+                    one=date(year, second, first),
+                    other=date(year, first, second),
+                )
             )
         return date(year, min(first, second), max(first, second))
     if parts := re.fullmatch(r"(\d\d?)(?:er|\.)? ([a-z]{3,})\.? (\d{4})", plain):

@@ -3,6 +3,7 @@
 import re
 
 from aubebot.common.errors import AubeBotError
+from aubebot.common.language import _
 from aubebot.common.moments import read_moment
 from aubebot.store.search import Filters
 
@@ -18,7 +19,9 @@ def read(
 ) -> Filters:
     """An empty value is no filter."""
     if language and not re.fullmatch(r"[a-zA-Z]{2}([-_]\w+)?", language):
-        raise AubeBotError(f"The language {language!r} is not a two-letter code such as fr.")
+        raise AubeBotError(
+            _("The language %(code)s is not a two-letter code such as fr.", code=repr(language))
+        )
     filters = Filters(
         query,
         read_moment(since, end_of_day=False) if since else None,
@@ -29,5 +32,7 @@ def read(
         read_moment(collected_since, end_of_day=False) if collected_since else None,
     )
     if filters.since and filters.until and filters.since >= filters.until:
-        raise AubeBotError(f"The period ends ({until}) before it starts ({since}).")
+        raise AubeBotError(
+            _("The period ends (%(until)s) before it starts (%(since)s).", until=until, since=since)
+        )
     return filters

@@ -10,6 +10,7 @@ from typing import Any
 import psycopg
 
 from aubebot.common.errors import AubeBotError
+from aubebot.common.language import N_, _
 from aubebot.store.database import Database, explain, one
 
 # Around each matching word of `excerpt` and `marked_title`.
@@ -18,6 +19,18 @@ _FILTERS = "%(query)s, %(since)s, %(until)s, %(source)s, %(tag)s, %(language)s"
 _IDS = f"search_ids({_FILTERS}, %(count)s, %(collected_since)s)"
 # Counting every match of a common word would read most of the archive.
 MOST_COUNTED = 1000
+# What the SQL can say of a query, listed for translation.
+REFUSALS = (
+    N_("A query can have 32 words and 500 characters at most."),
+    N_("The query has too many parentheses."),
+    N_("A * must come at the end of a word, as in photovolt*."),
+    N_("A * needs three letters before it."),
+    N_("A word is missing beside OR, AND, NOT or a parenthesis."),
+    N_("A parenthesis is opened and not closed."),
+    N_("AND and OR together can be read in two ways. Write (a AND b) OR c, or a AND (b OR c)."),
+    N_("The query has no letter or digit to look for."),
+    N_("A parenthesis is closed that was not opened."),
+)
 
 
 @dataclass(frozen=True)
@@ -81,15 +94,20 @@ def check(db: Database, filters: Filters) -> None:
     """An unreadable query, or a mistyped source or tag, must not look like nothing found."""
     known = "SELECT EXISTS (SELECT FROM search_sources(%s, %s))"
     if filters.source and not one(db, known, [filters.source, None]):
-        raise AubeBotError(f"No source has {filters.source!r} as its id or in its name or address.")
+        raise AubeBotError(
+            _(
+                "No source has %(name)s as its id or in its name or address.",
+                name=repr(filters.source),
+            )
+        )
     if filters.source and re.fullmatch("[0-9]+", filters.source):
         _refuse_two_meanings(db, filters.source)
     if filters.tag and not one(db, known, [None, filters.tag]):
-        raise AubeBotError(f"No source has the tag {filters.tag!r}.")
+        raise AubeBotError(_("No source has the tag %(tag)s.", tag=repr(filters.tag)))
     try:
         db.execute("SELECT FROM search_query(%s)", [filters.query])
     except psycopg.errors.RaiseException as error:
-        raise AubeBotError(explain(error)) from None
+        raise AubeBotError(_(explain(error))) from None
 
 
 def _refuse_two_meanings(db: Database, number: str) -> None:
@@ -101,6 +119,11 @@ def _refuse_two_meanings(db: Database, number: str) -> None:
     ).fetchone()
     if both:
         raise AubeBotError(
-            f"Which source is {number}: {both.named!r}, or number {number}, {both.numbered!r}? "
-            f"Write name:{number} or id:{number}."
+            _(
+                "Which source is %(number)s: %(named)s, or number %(number)s, %(numbered)s? "
+                "Write name:%(number)s or id:%(number)s.",
+                number=number,
+                named=repr(both.named),
+                numbered=repr(both.numbered),
+            )
         )

@@ -26,7 +26,7 @@ def test_a_day_ends_at_the_next_midnight():
 
 
 def test_an_ambiguous_date_is_named():
-    with pytest.raises(AubeBotError, match=r"4 January or 1 April.*2027-01-04 or 2027-04-01"):
+    with pytest.raises(AubeBotError, match=r"ambiguous.*2027-01-04.*day.*2027-04-01"):
         read_moment("04/01/2027", False)
 
 

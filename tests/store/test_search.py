@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aubebot.common.errors import AubeBotError
-from aubebot.store.search import Filters, count, find
+from aubebot.store.search import REFUSALS, Filters, count, find
 from tests.support.collected import item, source
 
 SAME = {
@@ -103,8 +103,8 @@ def test_quotation_marks_mean_that_very_word(robot):
     [
         ("(a OR b", "not closed"),
         ("a b) OR c", "not opened"),
-        ("crane OR", "missing at the end"),
-        ("crane ()", "missing before"),
+        ("crane OR", "is missing"),
+        ("crane ()", "is missing"),
         ("x AND y OR z", "two ways"),
         ("*voltaic", "end of a word"),
         ("ph*", "three letters"),
@@ -113,8 +113,9 @@ def test_quotation_marks_mean_that_very_word(robot):
     ],
 )
 def test_a_query_that_cannot_be_read_says_why(robot, query, reason):
-    with pytest.raises(AubeBotError, match=reason):
+    with pytest.raises(AubeBotError, match=reason) as refusal:
         titles(robot.db, query)
+    assert str(refusal.value) in REFUSALS
 
 
 def test_any_nesting_means_what_logic_says(robot):

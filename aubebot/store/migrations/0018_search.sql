@@ -59,7 +59,8 @@ CREATE INDEX search_by_word ON search_index USING gin (search_vector(words));
 ALTER INDEX search_by_word ALTER 1 SET STATISTICS 0;
 CREATE INDEX search_by_date ON search_index (dated);
 
-CREATE OR REPLACE FUNCTION search_keep_up() RETURNS trigger LANGUAGE plpgsql AS $$
+-- With room to merge a full pending list at once, which matters once the index is large.
+CREATE OR REPLACE FUNCTION search_keep_up() RETURNS trigger LANGUAGE plpgsql SET work_mem = '32MB' AS $$
 BEGIN
     IF TG_OP = 'INSERT' THEN
         INSERT INTO search_index
@@ -233,9 +234,9 @@ DECLARE
     part search_part;
 BEGIN
     IF token ~ '\*[[:alnum:]]' THEN
-        RAISE 'In %, the * must come at the end of a word, as in photovolt*.', token;
+        RAISE 'A * must come at the end of a word, as in photovolt*.';
     ELSIF is_prefix AND length(phrase) < 3 THEN
-        RAISE 'In %, the * needs three letters before it.', token;
+        RAISE 'A * needs three letters before it.';
     END IF;
     FOR place IN 1..last LOOP
         IF is_prefix AND place = last THEN
@@ -270,8 +271,7 @@ DECLARE
     part search_part;
 BEGIN
     IF tokens[1] IS NULL OR tokens[1] IN ('AND', 'OR', ')') THEN
-        RAISE 'A word is missing %. To look for OR, AND or NOT itself, put it in quotation marks.',
-              coalesce('before ' || tokens[1], 'at the end of the query');
+        RAISE 'A word is missing beside OR, AND, NOT or a parenthesis.';
     ELSIF tokens[1] = 'NOT' THEN
         part := search_one(tokens[2:]);
         part.test := format('NOT (%s)', part.test);
@@ -354,17 +354,22 @@ END $$;
 -- Finding.
 
 -- A number is an id if a source has it; id:24 and name:24 say which is meant.
+CREATE FUNCTION search_is_from(s sources, source text, tag text) RETURNS boolean LANGUAGE sql STABLE AS $$
+    SELECT (tag IS NULL OR search_plain(trim(tag)) = ANY(string_to_array(
+                search_plain(array_to_string(s.tags, E'\n')), E'\n')))
+       AND CASE WHEN source IS NULL THEN true
+                WHEN source ~ '^id:[0-9]+$' THEN s.id::text = substr(source, 4)
+                WHEN source LIKE 'name:_%' THEN strpos(search_plain(s.name), search_plain(substr(source, 6))) > 0
+                ELSE strpos(search_plain(concat_ws(E'\n', s.name, s.url, s.added_url)), search_plain(source)) > 0 END
+$$;
+
 CREATE OR REPLACE FUNCTION search_sources(source text, tag text) RETURNS SETOF integer
 LANGUAGE sql STABLE AS $$
-    SELECT id FROM sources
-    WHERE (tag IS NULL OR EXISTS (SELECT FROM unnest(tags) t WHERE search_plain(t) = search_plain(trim(tag))))
-      AND CASE WHEN source IS NULL THEN true
-               WHEN source ~ '^id:[0-9]+$' THEN id::text = substr(source, 4)
-               WHEN source LIKE 'name:_%' THEN strpos(search_plain(name), search_plain(substr(source, 6))) > 0
-               WHEN source !~ '^[0-9]+$'
-               THEN strpos(search_plain(concat_ws(E'\n', name, url, added_url)), search_plain(source)) > 0
-               WHEN EXISTS (SELECT FROM sources WHERE id::text = source) THEN id::text = source
-               ELSE name ~ ('(?<![0-9])' || source || '(?![0-9])') END
+    WITH meant AS MATERIALIZED (
+        SELECT CASE WHEN source !~ '^[0-9]+$' THEN source
+                    WHEN EXISTS (SELECT FROM sources WHERE id::text = source) THEN 'id:' || source
+                    ELSE 'name:' || source END AS named)
+    SELECT id FROM meant, sources WHERE search_is_from(sources, named, tag)
 $$;
 
 -- Any of the marks of the periods between two moments.

@@ -1,0 +1,1 @@
+"""Telling people of what their watches found, and the operator of problems."""
