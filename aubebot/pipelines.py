@@ -1,18 +1,25 @@
 """Our pipelines write to PostgreSQL. Other people's then receive the rows that were new."""
 
+import logging
 from collections.abc import Iterator
+from contextlib import suppress
 
 import psycopg
 from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
 
 from aubebot.collector import save_feed, save_page
+from aubebot.collector.outage import Outage
 from aubebot.collector.results import FeedRead, FeedStopped, PageStopped, Result
+from aubebot.common.words import counted
 from aubebot.items import NewsItem, NewsItemWithBody
 from aubebot.line import scrapy_internals
 from aubebot.line.component import Component
 from aubebot.line.fetch import Stop
 from aubebot.store import backlog, items
 from aubebot.store.database import explain
+
+logger = logging.getLogger(__name__)
 
 
 class Store(Component):
@@ -22,17 +29,42 @@ class Store(Component):
     can fail, and so that whole texts never travel past other people's components.
     """
 
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._outage = Outage(self.run.link)
+
     def save(self, result: Result) -> int:
         """Returns how many items were new."""
+        for stopped in self._outage.cleared():
+            self._save_or_halt(stopped)
+        if isinstance(result, FeedStopped) and self._outage.holds(result):
+            return 0
+        return self._save_or_halt(result)
+
+    def close_spider(self) -> None:
+        run = self.run
+        run.link.is_down, failures = self._outage.verdict()
+        if run.link.is_down:
+            run.stats.count("feeds/offline", len(failures))
+            logger.warning(
+                "We are offline: the last %s asked gave no answer (%s). "
+                "This does not count against them, and the next run tries again.",
+                counted(len(run.link.silent), "host"),
+                failures[-1].stop.reason,
+            )
+        else:
+            for stopped in failures:
+                self._save_or_halt(stopped)
+        if not run.fault:
+            with suppress(psycopg.Error):  # only the summary needs it
+                run.stats.count("pages/waiting", backlog.size(run.db))
+
+    def _save_or_halt(self, result: Result) -> int:
         try:
             return 0 if self.run.fault else self._save_or_blame(result)
         except psycopg.Error as error:
             self.run.halt(error)
             return 0
-
-    def close_spider(self) -> None:
-        if not self.run.fault:
-            self.run.stats.count("pages/waiting", backlog.size(self.run.db))
 
     def _save_or_blame(self, result: Result) -> int:
         try:

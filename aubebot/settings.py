@@ -11,6 +11,7 @@ import os
 AUBEBOT_DATABASE_URL = os.environ.get("AUBEBOT_DATABASE_URL")
 AUBEBOT_HOME = os.environ.get("AUBEBOT_HOME")
 AUBEBOT_POLICY = os.environ.get("AUBEBOT_POLICY")
+AUBEBOT_STORIES = os.environ.get("AUBEBOT_STORIES")
 AUBEBOT_TRUSTED_NETWORKS = os.environ.get("AUBEBOT_TRUSTED_NETWORKS")
 
 BOT_NAME = "aubebot"
@@ -80,7 +81,6 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "aubebot.middlewares.seal.Seal": 10_000,
     "aubebot.middlewares.reservation.Reservation": 10_050,
     "aubebot.middlewares.paywall.Paywall": 10_100,
-    "aubebot.middlewares.page_parser.PageParser": 10_200,
     "aubebot.middlewares.public_only.PublicOnly": 10_300,
     "aubebot.middlewares.exclusion.Exclusion": 10_310,
     "aubebot.middlewares.closure.Closure": 10_320,

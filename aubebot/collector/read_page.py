@@ -1,5 +1,7 @@
 """A page's answer, as what is to be stored of it."""
 
+from functools import partial
+
 from scrapy.http import Response
 
 from aubebot.collector.entries import is_image
@@ -14,8 +16,10 @@ from aubebot.store.backlog import WaitingPage
 
 async def page_read(run: Run, response: Response, fetch: PageFetch, page: WaitingPage) -> PageRead:
     """Raises Stop."""
-    article = await run.sandbox.read_page(response, read_article)
-    return PageRead(fetch, article)
+    reader = partial(
+        read_article, title=page.title, summary=page.summary, link=page.link, final_url=response.url
+    )
+    return PageRead(fetch, await run.sandbox.read_page(response, reader))
 
 
 def page_moved(response: Response, fetch: PageFetch) -> PageMoved:

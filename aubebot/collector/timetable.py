@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from aubebot.common.addresses import origin_of
+from aubebot.common.addresses import host_of, origin_of
 from aubebot.line.clock import MARGIN_SECONDS
+from aubebot.line.costs import SLOW_SHARE, Costs
 from aubebot.policy import Policy
 from aubebot.store.reads import Source
 from aubebot.store.runs import RecentRuns
@@ -23,17 +24,31 @@ class Timetable:
     load: float  # 1 when the line is just full
 
 
-def plan(sources: Sequence[Source], policy: Policy, recent: RecentRuns, now: float) -> Timetable:
+def plan(
+    sources: Sequence[Source],
+    policy: Policy,
+    recent: RecentRuns,
+    now: float,
+    costs: Costs | None = None,
+) -> Timetable:
     """Within capacity, sources go in the order in which they fall due. Past it, a quiet source
-    ranks as if its interval were longer, by just enough for the line to keep up."""
+    ranks as if its interval were longer, by just enough for the line to keep up. Slow hosts
+    stretch the others by no more than their share of a run, which the scheduler holds them to."""
+    costs = costs or Costs(policy, {})
     origins = [origin_of(source.url) for source in sources]
     neighbours = Counter(origins)  # they share a robots.txt
     kinds = [(_interval(s, policy, recent), _busyness(s, now)) for s in sources]
     demand = dict.fromkeys((busyness for _, busyness in kinds), 0.0)
+    slow_demand = 0.0
     for (interval, busyness), origin in zip(kinds, origins, strict=True):
-        demand[busyness] += (1 + 1 / neighbours[origin]) * recent.request_seconds / interval
+        host = host_of(origin)
+        seconds = (1 + 1 / neighbours[origin]) * (costs.of(host) or recent.request_seconds)
+        if costs.is_slow(host):
+            slow_demand += seconds / interval
+        else:
+            demand[busyness] += seconds / interval
     supply = min(1, policy.run_seconds / recent.cycle_seconds)
-    stretches = _stretches(demand, supply)
+    stretches = _stretches(demand, supply - min(slow_demand, supply * SLOW_SHARE))
     slots: list[tuple[Source, float, float]] = []
     for source, (interval, busyness) in zip(sources, kinds, strict=True):
         due = due_at(source, policy)
@@ -42,16 +57,16 @@ def plan(sources: Sequence[Source], policy: Policy, recent: RecentRuns, now: flo
         rank = due + interval * (stretches[busyness] - 1) if due else len(slots)
         slots.append((source, due, rank))
     slots.sort(key=lambda slot: slot[2])
-    return Timetable(slots, sum(demand.values()) / supply)
+    return Timetable(slots, (sum(demand.values()) + slow_demand) / supply)
 
 
 def due_at(source: Source, policy: Policy) -> float:
     """The earliest time at which the source may be read. 0 for one that never was."""
     if source.resume:
         return 0  # the rest of a read that has begun
-    due = 0.0
+    due = source.held_until or 0.0
     if source.last_read_at is not None:
-        due = source.last_read_at + _wait_after_read(source, policy) + MARGIN_SECONDS
+        due = max(due, source.last_read_at + _wait_after_read(source, policy) + MARGIN_SECONDS)
     if source.last_tried_at is not None and (wait := _wait_after_miss(source, policy)):
         due = max(due, source.last_tried_at + wait)
     return due

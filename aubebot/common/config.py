@@ -1,4 +1,4 @@
-"""The four settings of an installation, from the environment or from Scrapy."""
+"""The settings of an installation, from the environment or from Scrapy."""
 
 import ipaddress
 import os
@@ -20,6 +20,7 @@ class Config:
     home: Path
     policy: str
     trusted_networks: tuple[Network, ...]
+    groups_stories: bool = True  # whether a run groups its new items
 
     @classmethod
     def read(cls, values: Mapping[str, Any] = os.environ) -> Self:
@@ -29,11 +30,18 @@ class Config:
             home=Path(home).expanduser().resolve() if home else _default_home(),
             policy=values.get("AUBEBOT_POLICY") or "aubebot",
             trusted_networks=_networks(values.get("AUBEBOT_TRUSTED_NETWORKS") or ""),
+            groups_stories=_is_on(values.get("AUBEBOT_STORIES") or "on"),
         )
 
 
 def _default_home() -> Path:
     return Path("/var/lib/aubebot") if os.geteuid() == 0 else user_data_path("aubebot")
+
+
+def _is_on(text: str) -> bool:
+    if text.lower() not in ("on", "off"):
+        raise AubeBotError(f"AUBEBOT_STORIES is on or off, not {text!r}.")
+    return text.lower() == "on"
 
 
 def _networks(text: str) -> tuple[Network, ...]:

@@ -20,6 +20,7 @@ class Clock:
         self._offset = max(read_time() - time.monotonic() for _ in range(3))
         self.max_wait = max_wait  # the longest that the run waits for any one request's turn
         self.started_at = self.now()
+        self.confirmed = self.started_at  # earlier if the clock has leapt: see `Run`
         self.deadline = self.started_at + run_seconds  # no request begins after it
         self.ends_by = self.deadline + request_seconds
 

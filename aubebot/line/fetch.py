@@ -164,7 +164,6 @@ class PageFetch(Fetch):
     kind: Kind = Kind.PAGE
     page: str  # the key under which the article counts as read
     slot: QuotaSlot
-    tree: Any = field(default=None, repr=False)  # filled on the way, by `PageParser`
 
 
 def fetch_of(carrier: Request | Response) -> Fetch:

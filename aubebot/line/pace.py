@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from aubebot.line.clock import MARGIN_SECONDS
+from aubebot.line.clock import MARGIN_SECONDS, Clock
 from aubebot.policy import Policy
 from aubebot.store import hosts
 from aubebot.store.database import Database
@@ -10,18 +10,23 @@ from aubebot.store.hosts import Host
 
 
 class Pace:
-    def __init__(self, db: Database, policy: Policy) -> None:
+    def __init__(self, db: Database, policy: Policy, clock: Clock) -> None:
         self._db = db
+        self._clock = clock
         self._policy = policy
         self._hosts: dict[str, Host] = {}
 
     def preload(self, names: Iterable[str]) -> None:
         """Read many hosts in one query."""
-        self._hosts |= hosts.load(self._db, list(set(names) - self._hosts.keys()))
+        loaded = hosts.load(self._db, [name for name in set(names) if name not in self._hosts])
+        for host in loaded.values():
+            if host.paused_until > self._clock.confirmed:  # a leap of the clock ends no pause
+                host.paused_until += self._clock.started_at - self._clock.confirmed
+        self._hosts |= loaded
 
     def host(self, name: str) -> Host:
         if name not in self._hosts:
-            self._hosts |= hosts.load(self._db, [name])
+            self.preload([name])
         return self._hosts[name]
 
     def crawl_delay(self, name: str) -> float:

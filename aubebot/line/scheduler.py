@@ -26,7 +26,8 @@ class Scheduler(BaseScheduler):
     """Holds each request until nothing stands in its way. A feed due in 20 s goes like this:
 
     1. It is *later* until its time is near enough for the run to wait for.
-    2. It is *parked* while its origin's robots.txt, an ordinary request, is fetched.
+    2. It is *parked* while its origin's robots.txt, an ordinary request, is fetched. That takes
+       the best rank of all that are parked behind it.
     3. It is *timed* for what is left of the 20 s.
     4. It waits in its host's *lane* for the gap to pass, and for its rank among other hosts.
 
@@ -47,8 +48,9 @@ class Scheduler(BaseScheduler):
         self._order = count()
         self._later: list[tuple[float, int, Request]] = []  # not due soon, and not waited for
         self._parked: dict[Request, list[Request]] = {}
+        self._parked_behind: dict[Request, Request] = {}
         self._timed: list[tuple[float, int, Request]] = []
-        self._lanes = Lanes(self._host_ready_at, self._run.pace.gap)
+        self._lanes = Lanes(self._host_ready_at, self._run.pace.gap, self._run.costs)
         self._forbidden: deque[Request] = deque()
         self._alarm: asyncio.TimerHandle | None = None
         middlewares = scrapy_internals.downloader_middlewares(crawler)
@@ -92,7 +94,21 @@ class Scheduler(BaseScheduler):
 
     def answered(self, prerequisite: Request) -> None:
         for request in self._parked.pop(prerequisite, ()):
+            del self._parked_behind[request]
             self._route(request)
+
+    def promote(self, request: Request, rank: float) -> None:
+        """Give a waiting request a better rank, and with it whatever it is parked behind."""
+        fetch = fetch_of(request)
+        if rank < fetch.timing.rank:
+            fetch.timing = fetch.timing._replace(rank=rank)
+            self._lanes.rerank(request)
+            if first := self._parked_behind.get(request):
+                self.promote(first, rank)
+
+    def upcoming(self, count: int) -> list[str]:
+        """The addresses that are likely to be asked for next, each on another host."""
+        return [request.url for request in self._lanes.upcoming(count)]
 
     def has_pending_requests(self) -> bool:
         if self._run.is_over():
@@ -142,6 +158,8 @@ class Scheduler(BaseScheduler):
         for prerequisite, forbids in self._gates:
             if prerequisite and (first := prerequisite(request)):
                 self._waiting_for(first).append(request)
+                self._parked_behind[request] = first
+                self.promote(first, fetch_of(request).timing.rank)
                 return
             if forbids and forbids(request):
                 self._lanes.forget(request)

@@ -48,6 +48,11 @@ class PoliteSpider(Spider):
         """The longest wait for any one request's turn, and the length of the run."""
         return policy.wait_seconds, policy.run_seconds
 
+    @classmethod
+    def longest_break_seconds(cls, db: Database) -> float:
+        """After a longer time without any run, the clock is in doubt."""
+        return 30 * 86400
+
     def summary(self, counts: Mapping[str, int]) -> str:
         """The run so far in one line, from what `Stats.count` was told."""
         raise NotImplementedError

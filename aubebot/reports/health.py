@@ -167,5 +167,8 @@ def _troubles_of(source: Any) -> Iterator[tuple[Kind, str, datetime | None]]:
     if source.moved_at:
         yield "moved", f"it was added as {source.added_url}", source.moved_at
     if source.overflowed_at:
-        detail = "more new entries came at once than one read takes, so some were missed"
+        detail = (
+            "more new entries came at once than one read takes; "
+            "the rest are taken later, if the feed still lists them"
+        )
         yield "overflowing", detail, source.overflowed_at

@@ -10,6 +10,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from aubebot.collector import timetable
+from aubebot.collector.admission import admit
 from aubebot.collector.page_queue import PageQueue
 from aubebot.collector.read_feed import feed_read
 from aubebot.collector.read_page import page_moved, page_read
@@ -36,6 +37,7 @@ from aubebot.line.redirects import PERMANENT, REDIRECTS, next_hop
 from aubebot.line.run import Run
 from aubebot.line.scheduler import Scheduler
 from aubebot.line.spider import PoliteSpider
+from aubebot.middlewares.conditional import note_unchanged
 from aubebot.middlewares.quota import Quota
 from aubebot.pipelines import Store
 from aubebot.store import backlog, reads, runs, sources
@@ -62,6 +64,10 @@ class FeedsSpider(PoliteSpider):
         if not sources.exist(db):
             raise AubeBotError("There are no sources yet. Add one: aubebot sources add URL")
         sources.selected(db, arguments.get("source"), arguments.get("tag"))
+
+    @classmethod
+    def longest_break_seconds(cls, db: Database) -> float:
+        return 3 * runs.recent(db).cycle_seconds
 
     def summary(self, counts: Mapping[str, int]) -> str:
         def told(group: str, *names: str) -> str:
@@ -92,7 +98,7 @@ class FeedsSpider(PoliteSpider):
 
     def _due_feeds(self) -> list[Request]:
         run = self.run
-        backlog.apply_policy(run.db, run.policy, run.clock.now())
+        backlog.apply_policy(run.db, run.policy, run.clock.confirmed)
         chosen = sources.selected(run.db, self.source, self.tag)
         self._sources = {
             source.id: source
@@ -100,7 +106,7 @@ class FeedsSpider(PoliteSpider):
             if chosen is None or source.id in chosen
         }
         table = timetable.plan(
-            [*self._sources.values()], run.policy, runs.recent(run.db), run.clock.now()
+            [*self._sources.values()], run.policy, runs.recent(run.db), run.clock.now(), run.costs
         )
         if table.load and chosen is None:
             run.stats.count("capacity/load_percent", round(table.load * 100))
@@ -121,7 +127,7 @@ class FeedsSpider(PoliteSpider):
         policy, resume = self.run.policy, source.resume or {}
         fetch = FeedFetch(
             source_id=source.id,
-            typed_origin=origin_of(source.added_url),
+            typed_origin=_typed_origin(source),
             timing=Timing(rank, due, follow_ups=min(policy.pages_per_source, policy.pages_total)),
             body_limit=BodyLimit(limits.FEED_BYTES),
             hops=resume.get("hops", 0),
@@ -154,7 +160,10 @@ class FeedsSpider(PoliteSpider):
                 reads.save_resume(self.run.db, source.id, resume)
                 return [self._feed_request(url, hop, source, home)]
             await self.run.wire.let_next_request_leave()
-            self._save(await feed_read(self.run, response, fetch, source, home))
+            read = await feed_read(self.run, response, fetch, source, home)
+            if read.feed is None:  # a 304, or the same body
+                note_unchanged(self.crawler, response)
+            admit(self.crawler, read, self._save)
         except Stop as stop:
             self._save(FeedStopped(source, fetch, stop))
         return []
@@ -178,7 +187,7 @@ class FeedsSpider(PoliteSpider):
         rank = -math.inf if self._page_queue.is_late() else self.run.clock.now()
         return PageFetch(
             source_id=slot.source_id,
-            typed_origin=origin_of(self._sources[slot.source_id].added_url),
+            typed_origin=_typed_origin(self._sources[slot.source_id]),
             timing=Timing(rank),
             body_limit=BodyLimit(wants_type=lambda type: not type or "html" in type),
             hops=page.hops,
@@ -224,3 +233,7 @@ class FeedsSpider(PoliteSpider):
             case PageStopped():
                 result.fetch.slot.returned = not result.fetch.slot.used
         self.run.wire.progress.set()
+
+
+def _typed_origin(source: Source) -> str | None:
+    return source.typed_url and origin_of(source.typed_url)

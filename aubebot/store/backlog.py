@@ -11,6 +11,10 @@ class WaitingPage(NamedTuple):
     address: str
     hops: int
     parent_id: int | None
+    # The item's, which help to find the article in the page.
+    title: str
+    summary: str
+    link: str
 
 
 def apply_policy(db: Database, policy: Policy, now: float) -> None:
@@ -49,7 +53,7 @@ def waiting_pages(db: Database, source_id: int) -> list[WaitingPage]:
     """A source's waiting pages: those that an editor asked for, then the newest."""
     rows = db.execute(
         """SELECT page_url, coalesce(address, page_url) AS address, coalesce(hops, 0) AS hops,
-                  parent_id
+                  parent_id, title, summary, coalesce(items.url, page_url) AS link
            FROM items LEFT JOIN pages ON pages.url = page_url
            WHERE source_id = %s AND text_status = 'pending'
            ORDER BY requested_at NULLS LAST, least(published_at, collected_at) DESC, id""",

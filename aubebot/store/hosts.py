@@ -47,7 +47,3 @@ def save_crawl_delays(db: Database, host: Host) -> None:
             RETURNING {WAIT_FOR_DISK}""",
         [host.name, Jsonb(host.crawl_delays)],
     )
-
-
-def save_timeouts(db: Database, host: Host) -> None:
-    db.execute("UPDATE hosts SET timeouts = %s WHERE name = %s", [host.timeouts, host.name])

@@ -7,7 +7,7 @@ CUT_OFF = "cut off: the run ended before the answer was stored"
 
 # The times that decide when something may be asked for.
 _PACING = {
-    "hosts": ("last_end", "paused_until"),
+    "hosts": ("last_end",),
     "sources": ("last_read_at", "last_tried_at"),
     "quota_uses": ("used_at",),
     "robots_files": ("fetched_at",),
@@ -17,8 +17,8 @@ _PACING = {
 }
 
 
-def follow_clock(db: Database, now: float) -> float:
-    """If the record is ahead of the clock, count no time as passed. Returns by how much."""
+def last_recorded(db: Database) -> float | None:
+    """The last time that the last run wrote down."""
     latest = one(
         db,
         """SELECT extract(epoch FROM greatest(run.started_at, run.finished_at,
@@ -27,12 +27,21 @@ def follow_clock(db: Database, now: float) -> float:
            LEFT JOIN (SELECT * FROM requests ORDER BY id DESC LIMIT 1) request
                   ON request.run_id = run.id""",
     )
-    ahead = max(0.0, float(latest or 0) - now)
-    if ahead:
-        for table, columns in _PACING.items():
-            shifts = ", ".join(f"{c} = {c} - make_interval(secs => %(ahead)s)" for c in columns)
-            db.execute(f"UPDATE {table} SET {shifts}", {"ahead": ahead})
-    return ahead
+    return None if latest is None else float(latest)
+
+
+def follow_clock(db: Database, now: float, ahead: float) -> None:
+    """The record is `ahead` of the clock: count no time as passed since the last run.
+
+    Times that are not in the future may date from before the clock went wrong, so they stay.
+    """
+    values = {"now": now, "ahead": ahead}
+    shifted = "{0} = {0} - make_interval(secs => %(ahead)s) WHERE {1} > to_timestamp(%(now)s)"
+    # A pause is in the future anyway. It was counted from the host's last request.
+    db.execute(f"UPDATE hosts SET {shifted.format('paused_until', 'last_end')}", values)
+    for table, columns in _PACING.items():
+        for column in columns:
+            db.execute(f"UPDATE {table} SET {shifted.format(column, column)}", values)
 
 
 def close_cut_off(db: Database, now: float) -> None:

@@ -9,9 +9,10 @@ from psycopg.types.json import Jsonb
 from aubebot.common.config import Network
 from aubebot.common.errors import AubeBotError, LineBusy
 from aubebot.policy import Policy
+from aubebot.store import identity
 from aubebot.store.database import Database, one, tuples
 
-_LINE = 0x41756265  # an advisory lock, held by the connection that writes the ledger
+LINE = 0x41756265  # an advisory lock, held by the connection that writes the ledger
 
 
 class RecentRuns(NamedTuple):
@@ -46,10 +47,10 @@ def take_line(db: Database, wait_seconds: float = 0) -> None:
             # Even with no wait, give the server a moment to notice that a holder has died.
             timeout = f"{max(wait_seconds, 0.2) * 1000:.0f}ms"
             db.execute("SELECT set_config('lock_timeout', %s, true)", [timeout])
-            db.execute("SELECT pg_advisory_lock(%s)", [_LINE])
+            db.execute("SELECT pg_advisory_lock(%s)", [LINE])
     except psycopg.errors.LockNotAvailable:
         raise LineBusy(f"The line is held by {line_holder(db) or 'another run'}.") from None
-    # Only the ledger's "before" rows must be on disk at once, and they flush all that came earlier.
+    # Commits do not wait for the disk, except those that a promise rests on: see durability.py.
     db.execute("SET synchronous_commit = off")
 
 
@@ -61,17 +62,18 @@ def line_holder(db: Database) -> str | None:
            FROM pg_locks JOIN pg_stat_activity USING (pid)
            WHERE locktype = 'advisory' AND granted AND classid = 0 AND objid = %s
              AND datname = current_database()""",
-        [_LINE],
+        [LINE],
     )
     return holder
 
 
 def check_token(db: Database, token: str) -> None:
-    recorded = one(db, "SELECT token FROM installation")
+    recorded = identity.token(db)
     if recorded not in (None, token):
         raise AubeBotError(
             f"This database belongs to the robot {recorded}, but the policy's token is {token}. "
-            "Give each robot its own AUBEBOT_HOME or AUBEBOT_DATABASE_URL."
+            "If it is the same robot under a new name, run `aubebot rename`. "
+            "If not, give each robot its own AUBEBOT_HOME or AUBEBOT_DATABASE_URL."
         )
 
 

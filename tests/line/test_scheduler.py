@@ -18,6 +18,7 @@ class Bench:
         run = Stub(
             clock=clock,
             stats=None,
+            costs=Stub(is_slow=lambda host: False),
             is_over=lambda: False,
             wire=Stub(service_seconds=0.1, settled=event, progress=event),
             pace=Stub(gap=lambda host: 0, ready_at=lambda host, paced: self.free_at.get(host, 0)),

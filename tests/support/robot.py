@@ -36,6 +36,7 @@ class Robot:
             "AUBEBOT_DATABASE_URL": database_url,
             "AUBEBOT_POLICY": str(folder / "policy.toml"),
             "AUBEBOT_SEMANTIC_MODEL": "off",
+            "AUBEBOT_STORIES": "off",  # it would add half a second to most crawls
             "AUBEBOT_TRUSTED_NETWORKS": "127.0.0.0/8",
         }
         self._values = dict(QUICK)
