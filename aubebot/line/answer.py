@@ -5,7 +5,7 @@ No library fits: h11, llhttp and aiohttp refuse an answer for one sloppy header 
 """
 
 import re
-from asyncio import IncompleteReadError, StreamReader
+from asyncio import IncompleteReadError, StreamReader, sleep
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Literal
@@ -90,6 +90,7 @@ async def read_body(reader: StreamReader, framing: Framing) -> AsyncIterator[byt
                 yield data
             if await _whole_line(reader) not in _BLANK:
                 raise _ambiguous("a chunk is longer than it says")
+            await sleep(0)  # or a flood of tiny chunks would hold up every timer
         await _up_to_blank_line(reader)
     else:
         async for data in _exactly(reader, framing):

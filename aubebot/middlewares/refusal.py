@@ -1,5 +1,7 @@
 """refusal: recognise a no, and pause a host that asks for it."""
 
+from contextlib import suppress
+
 import psycopg
 from scrapy import Request
 from scrapy.http import Response
@@ -10,7 +12,7 @@ from aubebot.line.component import Component
 from aubebot.line.fetch import Exchange, Kind, Stop, fetch_of
 from aubebot.middlewares.closure import Closure
 from aubebot.reading.rules.headers import retry_after
-from aubebot.reading.walls.challenge import challenge_signal
+from aubebot.reading.walls.challenge import challenge_signal, may_be_wall
 from aubebot.store import closures
 
 _REFUSALS = (401, 402, 403, 429, 451)
@@ -19,25 +21,35 @@ _REFUSALS = (401, 402, 403, 429, 451)
 class Refusal(Component):
     """It sits between the ledger and the wire, so that its findings are part of the record."""
 
-    def process_response(self, request: Request, response: Response) -> Response:
-        self._judge(request, response.body)
+    async def process_response(self, request: Request, response: Response) -> Response:
+        exchange, status = fetch_of(request).exchange, response.status
+        assert exchange
+        answer = request.url, status, _headers(exchange)
+        signal = challenge_signal(*answer, b"")
+        # A 429 is a no whatever its page says, and its pause must be recorded without delay.
+        if not signal and status != 429 and may_be_wall(response.body):
+            with suppress(Stop):  # a page that cannot be parsed fails when the spider reads it
+                signal = await self.run.sandbox.read(
+                    "page", challenge_signal, *answer, response.body
+                )
+        self._judge(request, exchange, signal)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         # A no is still a no when its body never arrives.
-        exchange = self._judge(request, b"")
-        if isinstance(exception, Stop) and exchange and exchange.refusal:
+        exchange = fetch_of(request).exchange
+        if not (exchange and exchange.status):
+            return
+        signal = challenge_signal(request.url, exchange.status, _headers(exchange), b"")
+        self._judge(request, exchange, signal)
+        if isinstance(exception, Stop) and exchange.refusal:
             exception.outcome, exception.reason = "refused", exchange.refusal
             exception.transient = exchange.status == 429
 
-    def _judge(self, request: Request, body: bytes) -> Exchange | None:
-        fetch = fetch_of(request)
-        exchange = fetch.exchange
-        if not (exchange and exchange.status):
-            return None
-        status = exchange.status
-        headers = {n.decode().lower(): v.decode("latin-1") for n, v in exchange.raw_headers}
-        if signal := challenge_signal(request.url, status, headers, body):
+    def _judge(self, request: Request, exchange: Exchange, signal: str | None) -> None:
+        fetch, status, headers = fetch_of(request), exchange.status, _headers(exchange)
+        assert status
+        if signal:
             exchange.refusal = f"HTTP {status}, {signal}"
         elif status == 429 or (
             status in _REFUSALS and fetch.kind not in (Kind.ROBOTS, Kind.TDMREP)
@@ -56,7 +68,6 @@ class Refusal(Component):
             host.paused_until = now + min(seconds, self.policy.max_pause_seconds) + MARGIN_SECONDS
         elif status < 400 and fetch.kind is not Kind.ROBOTS:
             host.pauses = 0
-        return exchange
 
     def _close_source(self, request: Request, exchange: Exchange) -> None:
         """At once, since the next request may be that source's too."""
@@ -71,3 +82,7 @@ class Refusal(Component):
             closure.closed = closures.in_force(db)
         except psycopg.Error as error:
             self.run.halt(error)
+
+
+def _headers(exchange: Exchange) -> dict[str, str]:
+    return {name.decode().lower(): value.decode("latin-1") for name, value in exchange.raw_headers}
