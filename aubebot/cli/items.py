@@ -13,4 +13,6 @@ def command(count: int, as_json: bool) -> None:
     from aubebot.store import items
 
     rows = [row._asdict() for row in items.newest(open_database(), count)]
+    for row in [] if as_json else rows:
+        row["published_at"] = row["published_on"] or row["published_at"]
     print_listing(rows, ("id", "published_at", "text_status", "title"), as_json, "No items yet.")

@@ -1,13 +1,14 @@
 """What the policy lets the robot keep of an entry, and whether its page is to be opened."""
 
 import re
+from dataclasses import replace
 
 from aubebot.collector.results import FeedRead
 from aubebot.common.url_keys import page_key
 from aubebot.policy import Policy
 from aubebot.reading.feeds.feed import Entry
 from aubebot.reading.text import one_line, shortened
-from aubebot.store.items import Row
+from aubebot.store.item_row import Row
 
 _IMAGE = re.compile(r"(?i)[^?]*\.(avif|bmp|gif|ico|jpe?g|png|svg|tiff?|webp)(\?|$)")
 
@@ -17,16 +18,17 @@ def row_for(entry: Entry, read: FeedRead, policy: Policy) -> Row:
     page = page_key(entry.url) if entry.url else None
     body = reason = None
     if policy.read_pages == "short-summary" and chars >= policy.short_summary_chars:
-        reason = read.fetch.reserves(page) if read.fetch.reserves else None
-        status, body = ("reserved", None) if reason else ("feed", entry.text)
-        page = None
+        status, body, page = "feed", entry.text, None
+    elif entry.past_limit and policy.read_pages == "short-summary":
+        # Its text may well be long, so its page is not ours to open.
+        status, reason, page = "failed", f"the entry is past a limit: {entry.past_limit}", None
     else:
         if reason := _why_no_page(page, read.url):
             page = None
         status = (
             "unrequested" if policy.read_pages == "on-request" else "pending" if page else "failed"
         )
-    return Row(
+    row = Row(
         guid=entry.guid,
         url=entry.url,
         title=entry.title,
@@ -38,7 +40,23 @@ def row_for(entry: Entry, read: FeedRead, policy: Policy) -> Row:
         text_status=status,
         text_reason=reason,
         page_url=page,
+        published_on=entry.published_on,
+        authors=entry.authors,
+        categories=entry.categories,
+        publisher=entry.publisher,
+        publisher_site=entry.publisher_site,
     )
+    if entry.notice:
+        row.reference, row.ends_on, row.attachments = entry.notice
+    return unless_reserved(row, read)
+
+
+def unless_reserved(row: Row, read: FeedRead) -> Row:
+    """`row`, without its body if what this read has seen reserves it."""
+    page = page_key(row.url) if row.url else None
+    if row.body and read.fetch.reserves and (reason := read.fetch.reserves(page)):
+        return replace(row, body=None, text_status="reserved", text_reason=reason)
+    return row
 
 
 def is_image(url: str) -> bool:

@@ -5,11 +5,13 @@ import logging
 import psycopg
 
 from aubebot.collector import timetable
-from aubebot.collector.entries import row_for
+from aubebot.collector.entries import row_for, unless_reserved
+from aubebot.collector.intake import Intake
 from aubebot.collector.results import FeedRead, FeedStopped
 from aubebot.line.run import Run
-from aubebot.reading.feeds.feed import Feed
-from aubebot.store import exclusions, items, ledger, reads
+from aubebot.reading.feeds import memory
+from aubebot.store import exclusions, ledger, notices, reads
+from aubebot.store.item_row import Row
 
 logger = logging.getLogger(__name__)
 
@@ -18,11 +20,11 @@ def save_read(run: Run, read: FeedRead) -> int:
     """Returns how many items were new."""
     db, source, now = run.db, read.source, run.clock.now()
     new, contents = 0, None
-    if read.feed is None:
+    if read.feed is None and not source.has_waiting:
         reads.succeeded(db, source.id, now, read.max_age, read.edition, None)
     else:
         with db.transaction():  # validators never commit before their entries
-            new, contents = _save_entries(run, read, read.feed)
+            new, contents = _save_entries(run, read)
             if not reads.succeeded(db, source.id, now, read.max_age, read.edition, contents):
                 new = 0
                 raise psycopg.Rollback
@@ -38,21 +40,39 @@ def save_read(run: Run, read: FeedRead) -> int:
     return new
 
 
-def _save_entries(run: Run, read: FeedRead, feed: Feed) -> tuple[int, reads.Contents]:
-    source, now = read.source, run.clock.now()
-    exclusions.hold_still(run.db)
+def _save_entries(run: Run, read: FeedRead) -> tuple[int, reads.Contents | None]:
+    db, source, feed, now = run.db, read.source, read.feed, run.clock.now()
+    exclusions.hold_still(db)
     run.exclusions.refresh()  # those that came while the answer was on its way count too
-    excluded = run.exclusions.covering
-    rows = [
-        row_for(entry, read, run.policy)
-        for entry in feed.entries
-        if not (excluded(entry.url) or excluded(read.url))
-    ]
-    new, missed_some = items.save(run.db, source.id, feed, rows, now)
-    overflowed = missed_some and source.body_digest is not None
-    dates = [row.published_at for row in rows[:new]]
-    rate = timetable.rate_after(source, dates, now) if new else None
-    return new, reads.Contents(feed.title, feed.ttl_seconds, feed.memory, overflowed, rate)
+
+    def exclusion(url: str | None) -> str | None:
+        return run.exclusions.covering(url) or run.exclusions.covering(read.url)
+
+    def admitted(row: Row) -> Row | None:
+        return None if exclusion(row.url) else unless_reserved(row, read)
+
+    entries = feed.entries if feed else []
+    skipped = {entry.key: target for entry in entries if (target := exclusion(entry.url))}
+    offered = {one.key: row_for(one, read, run.policy) for one in entries if one.key not in skipped}
+    intake = Intake(db, source.id, source.has_waiting, run.policy.items_per_read, now, admitted)
+    rows, overflowed = intake.take(feed, offered)
+    dates = [row.published_at for row in rows]
+    rate = timetable.rate_after(source, dates, now) if rows else None
+    if feed is None:
+        if rate is not None:
+            reads.note_new(db, source.id, rate, now)
+        return len(rows), None
+    if feed.on_board is not None:
+        notices.note_withdrawn(db, source.id, feed.on_board, now)
+        notices.drop_words(db, run.policy.withdrawn_seconds, now)
+    return len(rows), reads.Contents(
+        title=feed.title,
+        ttl_seconds=feed.ttl_seconds,
+        feed_memory=memory.without(feed.memory, skipped),
+        skipped_for=sorted(set(skipped.values())),
+        overflowed=overflowed,
+        items_a_day=rate,
+    )
 
 
 def save_stop(run: Run, stopped: FeedStopped) -> None:

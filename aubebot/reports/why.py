@@ -15,7 +15,7 @@ from aubebot.policy import Policy
 from aubebot.reading.links import clean_link
 from aubebot.reading.rules.robots import Rules
 from aubebot.reading.text import one_line
-from aubebot.store import exclusions, history, hosts, reads, robots
+from aubebot.store import exclusions, history, hosts, reads, revisions, robots
 from aubebot.store.database import Database
 from aubebot.store.pages import chains
 
@@ -79,7 +79,7 @@ def of_source(db: Database, policy: Policy, source_id: int) -> Account | None:
         (source.added_at, f"added as {source.added_url}"),
         (source.moved_at, f"moved for good to {source.url}"),
         (source.last_new_at, "last brought a new item"),
-        (source.overflowed_at, "had more new entries than one read takes, so some were missed"),
+        (source.overflowed_at, "had more new entries than one read takes, so some had to wait"),
         (source.last_tried_at if source.misses else None, f"not asked for: {source.last_error}"),
         (source.closed_at, f"closed: {source.last_error}"),
         (source.removed_at, "removed by the operator"),
@@ -88,6 +88,8 @@ def of_source(db: Database, policy: Policy, source_id: int) -> Account | None:
     counts = history.text_statuses(db, source.id)
     kinds = ", ".join(f"{count} {status}" for status, count in counts.items())
     facts = [f"items: {kinds or 'none'}", *_rules_now(db, policy, source.url)]
+    if waiting := history.waiting_entries(db, source.id):
+        facts.append(f"entries that wait for a later read: {waiting}")
     facts += _next_read(db, policy, source)
     story = _in_order(events, facts)
     verdict = _source_verdict(source)
@@ -131,12 +133,14 @@ def of_item(db: Database, policy: Policy, item_id: int) -> Account | None:
     asked = history.page_requests(db, first + [page.address or page.url for page in pages])
     seen = f"first seen in source {source.id}, {source.url}"
     dated = (
-        (item.published_at, "published, by the feed's date"),
+        (None if item.published_on else item.published_at, "published, by the feed's date"),
         (item.collected_at, f"{seen}, with {item.feed_chars} characters of text"),
         (item.requested_at, "an editor asked for its page"),
+        (item.withdrawn_at, "found to have left its board"),
     )
     events = [Event(at, text) for at, text in dated if at] + list(map(_request, asked))
-    facts = list(_item_facts(db, policy, item, source))
+    events += _corrections(db, item)
+    facts = [*_credits(item), *_item_facts(db, policy, item, source)]
     if not asked:
         was_asked = any(page.tries for page in pages)
         when = "requested before the ledger begins" if was_asked else "never requested"
@@ -146,6 +150,29 @@ def of_item(db: Database, policy: Policy, item_id: int) -> Account | None:
     verdict = ": ".join(filter(None, (_VERDICTS[item.text_status], item.text_reason))) + "."
     story = _in_order(events, facts)
     return Account("article", item.id, item.url, item.title, item.text_status, verdict, story)
+
+
+def _corrections(db: Database, item: Any) -> Iterator[Event]:
+    earlier = revisions.of_item(db, item.id)
+    for old in earlier:
+        summary = f", and its summary “{one_line(old.summary)}”" if old.summary else ""
+        yield Event(old.replaced_at, f"corrected: its title was “{old.title}”{summary}")
+    if item.updated_at and item.updated_at not in (old.replaced_at for old in earlier):
+        yield Event(item.updated_at, "the publisher changed its text")
+
+
+def _credits(item: Any) -> Iterator[str]:
+    facts = {
+        "published on": item.published_on,
+        "publisher": item.publisher,
+        "its own address": item.final_url,
+        "authors": ", ".join(item.authors),
+        "categories": ", ".join(item.categories),
+        "reference": item.reference,
+        "relevant until": item.ends_on,
+        "attachments, never fetched": "; ".join(item.attachments),
+    }
+    return (f"{label}: {value}" for label, value in facts.items() if value)
 
 
 def _item_facts(db: Database, policy: Policy, item: Any, source: Any) -> Iterator[str]:
@@ -210,8 +237,8 @@ def _rules_now(db: Database, policy: Policy, url: str) -> Iterator[str]:
     if target := exclusions.in_force(db).covering(url):
         yield f"the operator has excluded {target}"
     name = host_of(url)
-    if (until := hosts.load(db, [name])[name].paused_until) > time.time():
-        yield f"{name} has asked for a pause, until {words.moment(until)}"
+    if (host := hosts.load(db, [name])[name]).paused_until > time.time():
+        yield host.whose_pause(words.moment(host.paused_until))
     _, file = robots.load_for(db, origin_of(url))
     if file and file.body is not None:
         rules = Rules(file.body, policy.token)

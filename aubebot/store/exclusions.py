@@ -62,7 +62,8 @@ def covered_items(db: Database, kind: str, target: str) -> list[int]:
     rows = tuples(
         db,
         """SELECT id, source_id = ANY(%(own)s), url, page_url FROM items
-           WHERE (summary <> '' OR body IS NOT NULL OR text_status = 'pending')
+           WHERE (summary <> '' OR body IS NOT NULL OR text_status = 'pending'
+                  OR id IN (SELECT item_id FROM item_revisions))
              AND (source_id = ANY(%(own)s) OR page_url LIKE ANY(%(hosts)s)
                   OR lower(url COLLATE "C") LIKE ANY(%(hosts)s))""",
         {"own": own, "hosts": [f"%{name}%" for one in targets for name in _spellings(one)]},
@@ -82,9 +83,18 @@ def _spellings(target: str) -> set[str]:
 
 
 def erase(db: Database, item_ids: list[int]) -> None:
-    """Titles and links stay, and so does the record that the pages were read."""
+    """Titles and links stay, and so does the record that the pages were read.
+
+    A trigger takes the items' earlier wordings. Excluded entries that still wait go too.
+    """
     db.execute(
-        """UPDATE items SET summary = '', body = NULL, text_status = 'disallowed', text_reason = %s
+        """UPDATE items SET summary = '', body = NULL, attachments = '{}',
+                            text_status = 'disallowed', text_reason = %s
            WHERE id = ANY(%s)""",
         [ERASED, item_ids],
     )
+    covers = in_force(db).covering
+    query = """SELECT place, entry->>'url', sources.url
+               FROM waiting_entries JOIN sources ON sources.id = source_id"""
+    places = [place for place, url, feed in tuples(db, query) if covers(url) or covers(feed)]
+    db.execute("DELETE FROM waiting_entries WHERE place = ANY(%s)", [places])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from aubebot.store.database import Database
+from aubebot.store.database import Database, one
 from aubebot.store.pages import chains
 
 _REQUEST = """id, run_id, kind, url, started_at, finished_at, status, bytes, refusal, error,
@@ -32,10 +32,16 @@ def text_statuses(db: Database, source_id: int) -> dict[str, int]:
     return dict(rows.fetchall())
 
 
+def waiting_entries(db: Database, source_id: int) -> int:
+    return int(one(db, "SELECT count(*) FROM waiting_entries WHERE source_id = %s", [source_id]))
+
+
 def item(db: Database, item_id: int) -> Any:
     return db.execute(
         """SELECT id, source_id, url, title, published_at, collected_at, requested_at, text_status,
-                  text_reason, feed_chars, page_url, length(body) AS body_chars
+                  text_reason, feed_chars, page_url, length(body) AS body_chars, authors,
+                  categories, publisher, final_url, updated_at, published_on, reference, ends_on,
+                  attachments, withdrawn_at
            FROM items WHERE id = %s""",
         [item_id],
     ).fetchone()

@@ -1,139 +1,114 @@
 """Items: a feed's entries, each stored once."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from operator import attrgetter
 from typing import Any
 
 from aubebot.reading.feeds import identity
-from aubebot.reading.feeds.feed import Feed, mark_of
-from aubebot.store import pages
+from aubebot.reading.feeds.feed import Feed
+from aubebot.reading.feeds.likeness import Facts
+from aubebot.reading.feeds.memory import mark_of
+from aubebot.store import item_edits, pages
 from aubebot.store.database import Database, one, tuples
+from aubebot.store.item_row import COLUMNS, Row
 
-
-@dataclass(frozen=True, slots=True, repr=False)
-class Row:
-    """An entry as the policy lets it be stored."""
-
-    guid: str | None
-    url: str | None
-    title: str
-    summary: str
-    body: str | None
-    language: str | None
-    published_at: datetime | None
-    feed_chars: int
-    text_status: str
-    text_reason: str | None
-    page_url: str | None
-
-
-_COLUMNS = [field.name for field in fields(Row)]
-_values_of = attrgetter(*_COLUMNS)
+_values_of = attrgetter(*COLUMNS)
 # When GUIDs and links are of no help, an entry is looked for among this many more recent items.
 _RECENT = 200
 
 
-def save(
-    db: Database, source_id: int, feed: Feed, rows: Sequence[Row], now: float
-) -> tuple[int, bool]:
-    """Insert the new entries and correct the edited ones.
-
-    Returns how many were new, and whether more new ones were beyond the limit of a read.
-    """
-    if not rows:
-        return 0, False
+def correct_known(
+    db: Database,
+    source_id: int,
+    feed: Feed,
+    offered: Mapping[bytes, Row],
+    waiting: Sequence[Row],
+    now: float,
+) -> dict[bytes, Row]:
+    """Correct the items whose entries were edited, and return the entries that are new."""
+    keys, rows = list(offered), list(offered.values())
     items: list[Any] = []
-    standing: list[Any] = []
+    standing: list[Any] = [*waiting]
     for item in _candidates(db, source_id, rows, bool(feed.unchanged)):
         (standing if mark_of(item) in feed.unchanged else items).append(item)
-    is_alone = len(feed.entries) + len(feed.unchanged) == 1
-    new, edited = identity.match(_facts(rows), _facts(items), _facts(standing), is_alone)
-    moment = datetime.fromtimestamp(now, UTC)
+    new, edited = identity.match(
+        _facts(rows),
+        _facts(items),
+        _facts(standing),
+        is_alone=len(feed.entries) + len(feed.unchanged) == 1,
+        is_board=feed.on_board is not None,
+    )
     if edited:
-        _correct(db, [(items[item].id, rows[row]) for row, item in edited.items()], moment)
-    if new:
-        _insert(db, source_id, [rows[position] for position in new], moment)
-    if waiting := [url for position in new if (url := rows[position].page_url)]:
-        pages.share(db, waiting)
-    # A feed whose known entries merely look different at each read has lost nothing.
-    return len(new), feed.overflowed and len(edited) * 10 < len(rows)
+        edits = {items[item].id: rows[row] for row, item in edited.items()}
+        item_edits.apply(db, edits, datetime.fromtimestamp(now, UTC))
+    return {keys[position]: rows[position] for position in new}
 
 
-def _facts(holders: Sequence[Any]) -> list[identity.Facts]:
-    return [identity.Facts(h.guid, h.url, h.title, h.published_at, h.summary) for h in holders]
+def _facts(holders: Sequence[Any]) -> list[Facts]:
+    return [
+        Facts(h.guid, h.url, h.title, h.published_at, h.summary, h.reference, _outlet(h))
+        for h in holders
+    ]
+
+
+def _outlet(holder: Any) -> str | None:
+    return None if holder.publisher == holder.publisher_site else str(holder.publisher)
 
 
 def _candidates(db: Database, source_id: int, rows: Sequence[Row], is_steady: bool) -> list[Any]:
-    """The items that `rows` could be. A steady feed still has some entries as they were."""
-    is_keyed = is_steady and all(row.url or row.guid for row in rows)
+    """The items that `rows` could be. A steady feed still has some entries as they were.
+
+    Of its recent items, only those that share a title, a date or a summary are worth loading.
+    """
     return db.execute(
-        """SELECT id, guid, url, title, summary,
+        """SELECT id, guid, url, title, summary, reference, publisher, publisher_site,
                   coalesce(announced_at, published_at) AS published_at
            FROM items WHERE source_id = %(source)s AND id = ANY(ARRAY(
                SELECT id FROM items WHERE url = ANY(%(urls)s)
                UNION ALL SELECT id FROM items
                          WHERE source_id = %(source)s AND hashtext(guid) = ANY(ARRAY(
                              SELECT hashtext(unnest(%(guids)s::text[]))))
-               UNION ALL (SELECT id FROM items  -- a range, so that only items_by_source fits
-                          WHERE source_id BETWEEN %(source)s AND %(source)s
-                          ORDER BY source_id DESC, id DESC LIMIT %(recent)s)))
+               UNION ALL SELECT id FROM (
+                             SELECT id, title, summary, published_at, announced_at FROM items
+                             -- A range, so that only items_by_source fits.
+                             WHERE source_id BETWEEN %(source)s AND %(source)s
+                             ORDER BY source_id DESC, id DESC LIMIT %(recent)s) recent
+                         WHERE %(all)s OR title = ANY(%(titles)s) OR summary = ANY(%(summaries)s)
+                            OR coalesce(announced_at, published_at) = ANY(%(dates)s)))
            ORDER BY id""",
         {
             "source": source_id,
             "urls": list({row.url for row in rows if row.url}),
             "guids": list({row.guid for row in rows if row.guid}),
-            "recent": 0 if is_keyed else len(rows) + _RECENT,
-        },
+            "recent": len(rows) + _RECENT,
+        }
+        | _likenesses(rows if is_steady and all(row.url or row.guid for row in rows) else ()),
         binary=True,
     ).fetchall()
 
 
-def _insert(db: Database, source_id: int, rows: Sequence[Row], now: datetime) -> None:
-    columns = ", ".join(_COLUMNS)
+def _likenesses(rows: Sequence[Row]) -> dict[str, Any]:
+    return {
+        "all": not rows,
+        "titles": [row.title for row in rows],
+        "summaries": [row.summary for row in rows if row.summary],
+        "dates": [row.published_at for row in rows if row.published_at],
+    }
+
+
+def insert(db: Database, source_id: int, rows: Sequence[Row], now: float) -> None:
+    moment = datetime.fromtimestamp(now, UTC)
+    columns = ", ".join(COLUMNS)
     statement = f"COPY items (source_id, collected_at, announced_at, {columns}) FROM STDIN"
     with db.cursor() as cursor, cursor.copy(statement) as copy:
         for row in rows:
-            announced = _if_future(row.published_at, now)
-            values = _values_of(replace(row, published_at=now) if announced else row)
-            copy.write_row((source_id, now, announced, *values))
-
-
-def _correct(db: Database, edits: Sequence[tuple[int, Row]], now: datetime) -> None:
-    """No edit makes an item wait for its page again, or undoes a no or an erasure."""
-    values = [
-        dict(zip(_COLUMNS, _values_of(row), strict=True))
-        | {"id": item_id, "announced_at": _if_future(row.published_at, now)}
-        for item_id, row in edits
-    ]
-    editable = "id = %(id)s AND coalesce(text_reason, '') !~ '^erased'"
-    with db.cursor() as cursor:
-        cursor.executemany(
-            f"""UPDATE items SET guid = %(guid)s, url = %(url)s, title = %(title)s,
-                    page_url = CASE WHEN text_status = 'unrequested' AND NOT EXISTS (
-                                        SELECT FROM pages WHERE pages.url = items.page_url)
-                                    THEN coalesce(%(page_url)s, page_url) ELSE page_url END,
-                    summary = %(summary)s, announced_at = %(announced_at)s::timestamptz,
-                    published_at = CASE WHEN %(announced_at)s::timestamptz IS NULL
-                                        THEN %(published_at)s::timestamptz ELSE collected_at END
-                WHERE {editable}
-                  AND (guid, url, title, summary, coalesce(announced_at, published_at))
-                      IS DISTINCT FROM
-                      (%(guid)s, %(url)s, %(title)s, %(summary)s, %(published_at)s)""",
-            values,
-        )
-        cursor.executemany(
-            f"""UPDATE items SET body = %(body)s, feed_chars = %(feed_chars)s,
-                    text_status = %(text_status)s, text_reason = %(text_reason)s
-                WHERE {editable} AND text_status NOT IN ('page', 'paywalled', 'reserved')
-                  AND (body, text_status) IS DISTINCT FROM (%(body)s, %(text_status)s)""",
-            [one for one in values if one["text_status"] in ("feed", "reserved")],
-        )
-
-
-def _if_future(date: datetime | None, now: datetime) -> datetime | None:
-    return date if date and date > now else None
+            announced = row.published_at if row.published_at and row.published_at > moment else None
+            stored = replace(row, published_at=moment, published_on=None) if announced else row
+            copy.write_row((source_id, moment, announced, *_values_of(stored)))
+    if urls := [row.page_url for row in rows if row.page_url]:
+        pages.share(db, urls)
 
 
 def not_passed_on(db: Database, columns: Sequence[str]) -> Iterator[tuple[Any, ...]]:
@@ -155,7 +130,7 @@ def mark_passed_on(db: Database) -> None:
 
 def newest(db: Database, count: int) -> list[Any]:
     return db.execute(
-        """SELECT id, published_at, text_status, title, url
+        """SELECT id, published_at, published_on, text_status, title, url
            FROM (SELECT * FROM items ORDER BY id DESC LIMIT %s) recent
            ORDER BY least(published_at, collected_at) DESC, id LIMIT %s""",
         [count + 1000, count],

@@ -5,6 +5,8 @@ from typing import Any
 
 from aubebot.common import limits
 from aubebot.common.redirects import TOO_MANY
+from aubebot.common.url_keys import site_key
+from aubebot.reading.links import article_address
 from aubebot.store.database import Database, one
 
 TRIES = 3
@@ -89,17 +91,48 @@ def chains(db: Database, urls: Iterable[str]) -> list[Any]:
 
 def share(db: Database, urls: Iterable[str]) -> None:
     """Bring the items that wait for `urls` up to date with what is known of those pages."""
-    ends = {page.start: page for page in chains(db, urls)}
-    for page in ends.values():
+    routes: dict[str, list[Any]] = {}
+    for page in chains(db, urls):
+        routes.setdefault(page.start, []).append(page)
+    for route in routes.values():
+        page = route[-1]
         if page.state == "redirect":
             _give(db, page.start, "failed", f"{TOO_MANY}, or a loop")
             continue
         if page.url != page.start:
+            _credit(db, [hop.url for hop in route])
             db.execute("UPDATE items SET page_url = %s WHERE page_url = %s", [page.url, page.start])
         if page.state == "page":
             _copy_text(db, page.url)
         elif page.state not in ("waiting", "asked"):
             _give(db, page.url, page.state, page.reason)
+
+
+def _credit(db: Database, route: list[str]) -> None:
+    """An article that a link redirects to on another site is that site's.
+
+    An outlet that the entry itself credits stays. Stories count their publishers again.
+    """
+    if not (address := article_address(route)):
+        return
+    db.execute(
+        """WITH relayed AS (
+               UPDATE items SET final_url = %(address)s,
+                   publisher = coalesce(nullif(publisher, publisher_site), %(site)s),
+                   publisher_site = CASE
+                       WHEN publisher <> publisher_site
+                        AND strpos(coalesce(final_url, url), publisher_site) = 0
+                       THEN publisher_site ELSE %(site)s END
+               WHERE page_url = %(start)s AND (%(left_site)s OR final_url IS NOT NULL)
+               RETURNING story_id)
+           UPDATE stories SET stale = true WHERE id IN (TABLE relayed)""",
+        {
+            "start": route[0],
+            "address": address,
+            "site": site_key(address),
+            "left_site": site_key(address) != site_key(route[0]),
+        },
+    )
 
 
 def _copy_text(db: Database, url: str) -> None:

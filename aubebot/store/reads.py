@@ -6,6 +6,7 @@ from typing import Any
 from psycopg.types.json import Jsonb
 
 from aubebot.store.database import Database, one, tuples
+from aubebot.store.durability import durably
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class Source:
     resume: dict[str, Any] | None
     typed_url: str | None  # None for an address that was given on the desk
     held_until: float | None
+    has_waiting: bool  # entries that did not fit in earlier reads
 
 
 def active_sources(db: Database, only_id: int | None = None) -> list[Source]:
@@ -37,9 +39,15 @@ def active_sources(db: Database, only_id: int | None = None) -> list[Source]:
         """SELECT id, url, added_url, outcome, date_part('epoch', last_tried_at),
                   date_part('epoch', last_read_at), date_part('epoch', last_new_at),
                   items_a_day, failures, misses, greatest(max_age_seconds, ttl_seconds, 0),
-                  validated_url, etag, last_modified, body_digest, body_bytes, resume,
-                  typed_url, date_part('epoch', held_until)
-           FROM sources WHERE state = 'active' AND id = coalesce(%s, id) ORDER BY id""",
+                  CASE WHEN is_whole THEN validated_url END, etag, last_modified,
+                  CASE WHEN is_whole THEN body_digest ELSE '\\x00' END, body_bytes, resume,
+                  typed_url, date_part('epoch', held_until),
+                  id IN (SELECT source_id FROM waiting_entries)
+           FROM sources, LATERAL (
+               -- Once an exclusion is lifted, "you have all of this feed" is no longer so.
+               SELECT skipped_for <@ ARRAY(SELECT target FROM exclusions WHERE lifted_at IS NULL)
+                   AS is_whole) stored
+           WHERE state = 'active' AND id = coalesce(%s, id) ORDER BY id""",
         [only_id],
     )
     return [Source(*row) for row in rows]
@@ -63,6 +71,7 @@ class Contents:
     title: str | None
     ttl_seconds: float | None
     feed_memory: bytes
+    skipped_for: list[str]
     overflowed: bool
     items_a_day: float | None  # None when nothing was new
 
@@ -70,7 +79,8 @@ class Contents:
 _EDITION = """, validated_url = %(validated_url)s, etag = %(etag)s, body_bytes = %(body_bytes)s,
     last_modified = %(last_modified)s, body_digest = %(body_digest)s"""
 _CONTENTS = """, name = coalesce(name, %(title)s), ttl_seconds = %(ttl_seconds)s,
-    feed_memory = %(feed_memory)s, items_a_day = coalesce(%(items_a_day)s::float8, items_a_day),
+    feed_memory = %(feed_memory)s, skipped_for = %(skipped_for)s,
+    items_a_day = coalesce(%(items_a_day)s::float8, items_a_day),
     last_new_at = CASE WHEN %(items_a_day)s::float8 IS NULL THEN last_new_at
                        ELSE to_timestamp(%(now)s) END,
     overflowed_at = CASE WHEN %(overflowed)s THEN to_timestamp(%(now)s) ELSE overflowed_at END"""
@@ -102,29 +112,38 @@ def succeeded(
     return db.execute(query, values).rowcount > 0
 
 
+def note_new(db: Database, source_id: int, items_a_day: float, now: float) -> None:
+    """For items that had waited, which an unchanged feed has let in."""
+    query = "UPDATE sources SET items_a_day = %s, last_new_at = to_timestamp(%s) WHERE id = %s"
+    db.execute(query, [items_a_day, now, source_id])
+
+
 def failed(
     db: Database, source_id: int, outcome: str, reason: str, now: float, asked: bool
 ) -> None:
-    db.execute(
-        """UPDATE sources SET outcome = %(outcome)s, last_tried_at = to_timestamp(%(now)s),
-               last_error = CASE WHEN state = 'closed' THEN last_error ELSE %(reason)s END,
-               failures = failures + %(asked)s::int, resume = NULL,
-               misses = CASE WHEN %(asked)s THEN 0 ELSE misses + 1 END
-           WHERE id = %(id)s""",
-        {"id": source_id, "outcome": outcome, "reason": reason, "now": now, "asked": asked},
-    )
+    with durably(db):
+        db.execute(
+            """UPDATE sources SET outcome = %(outcome)s, last_tried_at = to_timestamp(%(now)s),
+                   last_error = CASE WHEN state = 'closed' THEN last_error ELSE %(reason)s END,
+                   failures = failures + %(asked)s::int, resume = NULL,
+                   misses = CASE WHEN %(asked)s THEN 0 ELSE misses + 1 END
+               WHERE id = %(id)s""",
+            {"id": source_id, "outcome": outcome, "reason": reason, "now": now, "asked": asked},
+        )
 
 
 def save_resume(db: Database, source_id: int, resume: dict[str, Any]) -> None:
-    db.execute("UPDATE sources SET resume = %s WHERE id = %s", [Jsonb(resume), source_id])
+    with durably(db):
+        db.execute("UPDATE sources SET resume = %s WHERE id = %s", [Jsonb(resume), source_id])
 
 
 def close(db: Database, source_id: int, reason: str, now: float) -> None:
-    db.execute(
-        """UPDATE sources SET state = 'closed', closed_at = to_timestamp(%s), last_error = %s
-           WHERE id = %s""",
-        [now, reason, source_id],
-    )
+    with durably(db):
+        db.execute(
+            """UPDATE sources SET state = 'closed', closed_at = to_timestamp(%s), last_error = %s
+               WHERE id = %s""",
+            [now, reason, source_id],
+        )
 
 
 def move(db: Database, source_id: int, url: str, now: float) -> None:
@@ -133,7 +152,8 @@ def move(db: Database, source_id: int, url: str, now: float) -> None:
         if twin.removed_at is None:
             close(db, source_id, f"moved to {url}, which is already source {twin.id}", now)
         return
-    db.execute(
-        "UPDATE sources SET url = %s, moved_at = to_timestamp(%s) WHERE id = %s",
-        [url, now, source_id],
-    )
+    with durably(db):
+        db.execute(
+            "UPDATE sources SET url = %s, moved_at = to_timestamp(%s) WHERE id = %s",
+            [url, now, source_id],
+        )

@@ -172,6 +172,7 @@ def remove(db: Database, source_id: int, delete_items: bool) -> int:
                WHERE id = %s""",
             [source_id],
         )
+        db.execute("DELETE FROM waiting_entries WHERE source_id = %s", [source_id])
         return db.execute("DELETE FROM items WHERE source_id = %s", [source_id]).rowcount
 
 

@@ -4,14 +4,17 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from types import SimpleNamespace
 from xml.sax.saxutils import escape
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from aubebot.collector.entries import row_for
+from aubebot.collector.intake import Intake
+from aubebot.policy import load_policy
 from aubebot.reading.feeds.feed import NotAFeed
-from aubebot.store import items
 from tests.reading.feeds.test_feed import ENTRIES
 from tests.reading.samples import URL, read, rss
 from tests.support.content import LONG_TEXT
@@ -25,34 +28,22 @@ def entry(guid, link, title, minute=None, text="", year=2026):
     return "".join(f"<{name}>{escape(value)}</{name}>" for name, value in fields.items() if value)
 
 
-def row_of(one):
-    is_full = len(one.text) >= 600
-    return items.Row(
-        guid=one.guid,
-        url=one.url,
-        title=one.title,
-        summary=one.summary[:600],
-        body=one.text if is_full else None,
-        language=one.language,
-        published_at=one.published_at,
-        feed_chars=len(one.text),
-        text_status="feed" if is_full else "pending",
-        text_reason=None,
-        page_url=None if is_full else one.url,
-    )
-
-
 @pytest.fixture
 def save(robot):
+    """One read, without the line. Gives how many entries were taken, and whether some must wait."""
     robot.add(URL)
-    memory = b""
+    memory, policy = b"", load_policy("aubebot")
+    answer = SimpleNamespace(url=URL, fetch=SimpleNamespace(reserves=None))
 
-    def save(*entries, **changes):
+    def save(*entries, body=None, **changes):
         nonlocal memory
-        feed = read(rss(*entries).encode(errors="surrogatepass"), limit=40, memory=memory)
+        body = body or rss(*entries)
+        feed = read(body.encode(errors="surrogatepass"), limit=40, memory=memory)
         memory = feed.memory
-        rows = [replace(row_of(one), **changes) for one in feed.entries]
-        return items.save(robot.db, robot.source().id, feed, rows, time.time())
+        rows = {one.key: replace(row_for(one, answer, policy), **changes) for one in feed.entries}
+        intake = Intake(robot.db, robot.source().id, True, 40, time.time(), lambda row: row)
+        taken, overflowed = intake.take(feed, rows)
+        return len(taken), overflowed
 
     return save
 
@@ -185,14 +176,14 @@ def test_a_future_date_is_kept_aside(robot, save):
     assert (item.published_at, item.announced_at) == (datetime(2020, 3, 10, 0, 5, tzinfo=UTC), None)
 
 
-def test_missed_entries_are_told_only_when_there_are_some(save):
+def test_an_overflow_is_told_only_when_there_is_one(save):
     def entries(last, guids=""):
         return [entry(f"{guids}{n}", f"/{n}", f"Report {n}", n) for n in range(1, last + 1)]
 
     save(*entries(60))
     assert save(*entries(100)) == (40, False)
     assert save(*entries(141)) == (40, True)
-    assert save(*entries(143, guids="changed")) == (2, False)
+    assert save(*entries(143, guids="changed")) == (3, False)  # with the one that waited
 
 
 @settings(max_examples=50)

@@ -1,7 +1,7 @@
 """A date as publishers write it. What cannot be read is no date: none is invented."""
 
 import re
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from importlib import import_module
@@ -13,6 +13,7 @@ from aubebot.reading.language import language_code
 _LONGEST = 100
 _LANGUAGES = ("en", "fr", "de", "pt", "es", "it", "cs", "pl", "nl", "sk")
 _MONTHS = "january february march april may june july august september october november december"
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _ZONE_NAMES = {
     0: "Z UT UTC GMT TU WET WEZ",
     1: "CET MET MEZ SEČ SEC HNEC WEST WESZ BST WAT",
@@ -42,6 +43,26 @@ _ZONES = {
     for name in names.split()
 }
 _AMERICAN_ZONES = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
+# Names that mean another zone in a feed of that language.
+_LOCAL_ZONE_NAMES = {("zh", "CST"): "Asia/Shanghai", ("he", "IST"): "Asia/Jerusalem"}
+# For a date that names no zone. English, Spanish, Russian and Arabic have no usual one.
+_USUAL_ZONES = {
+    tag: zone
+    for zone, tags in {
+        "Europe/Paris": "fr fr-fr fr-be fr-ch fr-lu",
+        "Europe/Prague": "cs cs-cz sk sk-sk",
+        "Europe/Berlin": "de de-de de-at de-ch nl nl-nl nl-be da da-dk sv sv-se no nb nb-no",
+        "Europe/Warsaw": "pl pl-pl hu hu-hu sl sl-si hr hr-hr",
+        "Europe/Rome": "it it-it it-ch es-es ca ca-es",
+        "Europe/Lisbon": "pt-pt",
+        "Europe/Athens": "el el-gr ro ro-ro bg bg-bg fi fi-fi uk uk-ua",
+        "Europe/Istanbul": "tr tr-tr",
+        "America/Sao_Paulo": "pt-br",
+        "Asia/Shanghai": "zh zh-cn zh-tw zh-hk zh-hans zh-hant",
+        "Asia/Tokyo": "ja ja-jp ko ko-kr",
+    }.items()
+    for tag in tags.split()
+}
 
 _RFC_822 = re.compile(
     r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), )?\d\d? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov"
@@ -53,21 +74,51 @@ _TIME = re.compile(
 )
 _OFFSET = re.compile(r"(?i)\s*(?:[a-z]{2,4} ?)?([+-])(\d\d?):?(\d\d)?(?![\d./-])")
 _ZONE_WORD = re.compile(r"[A-Z][a-z]+/[A-Za-z_]+|[^\W\d]+")
+_ZONE_AT_END = re.compile(r"(?:[+-]\d\d:?\d\d|\dZ|GMT|UTC)\s*$")
+_XSD_DAY = re.compile(r"\d{4}-\d\d-\d\d[+-]\d\d:\d\d")  # a day and its zone, in XML Schema
 
 
-def read_date(text: str, language: str = "", zone: tzinfo = UTC) -> datetime | None:
-    """In UTC. `language` is the feed's, and `zone` is for a date that names none."""
-    text = " ".join(text[:1000].replace("−", "-").split())
-    if not text or len(text) > _LONGEST:
-        return None
+def read_date(text: str, language: str = "") -> datetime | None:
+    """In UTC. `language` is the feed's."""
     try:
-        moment = _standard(text) or _spelled_out(text, language)
-        moment = moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
+        moment = _as_written(text, language)
+        moment = moment.replace(tzinfo=moment.tzinfo or usual_zone(language)).astimezone(UTC)
     except (ValueError, OverflowError):
         return None
-    # Software writes year 1 or the start of 1970 where it has no date.
-    is_placeholder = moment.year < 1000 or abs(moment.timestamp()) <= 86400
+    # Software writes year 1 or the start of 1970 where it has no date. The 1400s are those of the
+    # Persian and Islamic calendars.
+    is_placeholder = moment.year < 1600 or abs(moment.timestamp()) <= 86400
     return None if is_placeholder or moment.year > 9998 else moment
+
+
+def bare_day(text: str, language: str) -> date | None:
+    """The day that `text` gives, if it gives no time. `read_date` has accepted it."""
+    text = text.strip()
+    has_time = ":" in text or _TIME.search(text) or re.search(r"\dT\d|\d{10}", text)
+    return None if has_time and not _XSD_DAY.fullmatch(text) else _as_written(text, language).date()
+
+
+def names_zone(text: str) -> bool:
+    """Whether the date ends in a zone that means the same in every language."""
+    return bool(_ZONE_AT_END.search(text[-30:]))
+
+
+@lru_cache(maxsize=64)
+def usual_zone(language: str) -> tzinfo:
+    tag = _tag(language)
+    name = _USUAL_ZONES.get(tag if "-" in tag else language_code(tag) or "")
+    return ZoneInfo(name) if name else UTC
+
+
+def _tag(language: str) -> str:
+    return language[:40].strip().lower().replace("_", "-")
+
+
+def _as_written(text: str, language: str) -> datetime:
+    text = " ".join(text[:1000].replace("−", "-").split())
+    if not text or len(text) > _LONGEST:
+        raise ValueError
+    return _standard(text) or _spelled_out(text, language)
 
 
 def _standard(text: str) -> datetime | None:
@@ -75,7 +126,7 @@ def _standard(text: str) -> datetime | None:
         return parsedate_to_datetime(text.replace("-0000", "+0000"))
     if text.isdecimal() and len(text) in (10, 13):  # Unix time, in seconds or milliseconds
         return datetime.fromtimestamp(int(text[:10]), UTC)
-    if re.fullmatch(r"\d{4}-\d\d-\d\d[+-]\d\d:\d\d", text):  # a day and its zone, in XML Schema
+    if _XSD_DAY.fullmatch(text):
         text = f"{text[:10]}T00:00{text[10:]}"
     try:
         return datetime.fromisoformat(text)
@@ -90,17 +141,18 @@ def _spelled_out(text: str, language: str) -> datetime:
     hour, minute, second = (int(part or 0) for part in time.groups()[:3])
     if time[4] and hour <= 12:
         hour = hour % 12 + 12 * (time[4].lower() == "p")
-    zone, rest = _zone(text[time.end() :])
+    zone, rest = _zone(text[time.end() :], language)
     day = _day(f"{text[: time.start()]} {rest}", language)
     return day.replace(tzinfo=zone) + timedelta(hours=hour, minutes=minute, seconds=second)
 
 
-def _zone(after_time: str) -> tuple[tzinfo | None, str]:
+def _zone(after_time: str, language: str) -> tuple[tzinfo | None, str]:
     """The zone, and the text without its figures."""
     if offset := _OFFSET.match(after_time):
         size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
         return timezone(-size if offset[1] == "-" else size), after_time[offset.end() :]
     for word in _ZONE_WORD.findall(after_time):
+        word = _LOCAL_ZONE_NAMES.get((language_code(language) or "", word.upper()), word)
         if word.upper() in _ZONES:
             return _ZONES[word.upper()], after_time
         if word in _AMERICAN_ZONES:
@@ -116,29 +168,43 @@ def _zone(after_time: str) -> tuple[tzinfo | None, str]:
 def _day(text: str, language: str) -> datetime:
     numbers = re.findall(r"\d+", text)
     if len(numbers) == 2:
-        months = _month_numbers(language_code(language))
         # The last, because "mar." is also Tuesday in French, Spanish and Italian.
-        *_, month = (months[w] for w in re.findall("[^\\W\\d]+", fold(text)) if w in months)
+        *_, month = _numbers_named(text, _MONTHS, language)
         day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
-    elif len(numbers[0] if numbers else "") == 4:
-        year, month, day = numbers
-    else:
-        day, month, year = numbers
-        is_american = "/" in text and language.lower().replace("_", "-") in ("en", "en-us")
-        if int(month) > 12 or (is_american and int(day) <= 12):
-            day, month = month, day
-    century = 0 if len(year) > 2 else 1900 if int(year) >= 70 else 2000
-    return datetime(century + int(year), int(month), int(day))
+        return datetime(_full_year(year), month, int(day))
+    if len(numbers[0] if numbers else "") == 4:
+        full_year, month, day_of_month = map(int, numbers)
+        return datetime(full_year, month, day_of_month)
+    first, second, year = numbers
+    orders = [(int(second), int(first)), (int(first), int(second))]
+    if "/" in text and _tag(language) in ("en", "en-us"):
+        orders.reverse()
+    days = [datetime(_full_year(year), month, day) for month, day in orders if month <= 12]
+    if len(days) > 1 and (words := text[: text.index(first)].strip()):
+        weekdays = _numbers_named(words, _WEEKDAYS, language)
+        days.sort(key=lambda day: day.isoweekday() not in weekdays)
+    likeliest, *_ = days
+    return likeliest
+
+
+def _full_year(year: str) -> int:
+    return int(year) + (0 if len(year) > 2 else 1900 if int(year) >= 70 else 2000)
+
+
+def _numbers_named(text: str, names: str, language: str) -> list[int]:
+    """The months or weekdays that `text` names, counted from 1."""
+    numbers = _translations(names, language_code(language))
+    return [numbers[word] for word in re.findall(r"[^\W\d]+", fold(text)) if word in numbers]
 
 
 @lru_cache(maxsize=32)
-def _month_numbers(language: str | None) -> dict[str, int]:
-    """dateparser's month names. Its parser takes 2 ms a date, and reads "yesterday" as one."""
+def _translations(names: str, language: str | None) -> dict[str, int]:
+    """From dateparser's data. Its parser takes 2 ms a date, and reads "yesterday" as one."""
     own = [language] if language in import_module("dateparser.data").language_order else []
     loader = import_module("dateparser.languages").default_loader
     return {
-        fold(name).rstrip("."): number
+        fold(translated).rstrip("."): number
         for code in (*reversed(_LANGUAGES), *own)
-        for number, month in enumerate(_MONTHS.split(), 1)
-        for name in loader.get_locale(code).info[month]
+        for number, name in enumerate(names.split(), 1)
+        for translated in loader.get_locale(code).info[name]
     }

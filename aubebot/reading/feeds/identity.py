@@ -6,25 +6,15 @@ it, and for the rest the title, date and summary must agree.
 """
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from datetime import datetime
-from typing import NamedTuple
 
 from aubebot.common.url_keys import article_key
+from aubebot.reading.feeds import likeness
+from aubebot.reading.feeds.likeness import Facts
 
-
-class Facts(NamedTuple):
-    guid: str | None
-    url: str | None
-    title: str
-    published_at: datetime | None
-    summary: str
-
-
-# How much agreement (see `_agreement`) a match needs.
-_NONE, _SOME, _GOOD, _STRONG, _FULL, _NEVER = -math.inf, 2, 3, 4, 6, math.inf
+# How much agreement (see `likeness.agreement`) a match needs.
+_NONE, _SOME, _GOOD, _STRONG, _NEVER = -math.inf, 2, 3, 4, math.inf
 _CANDIDATES = 50  # among items with the same key, the latest
 _Key = Callable[[Facts], Hashable]
 # The agreement needed of an entry and an item with one key, given whether others have it too.
@@ -32,17 +22,22 @@ _Needed = Callable[[Facts, Facts, bool], float]
 
 
 def match(
-    entries: Sequence[Facts], items: Sequence[Facts], standing: Sequence[Facts], is_alone: bool
+    entries: Sequence[Facts],
+    items: Sequence[Facts],
+    standing: Sequence[Facts],
+    is_alone: bool,
+    is_board: bool,
 ) -> tuple[list[int], dict[int, int]]:
     """The positions of the new entries, and for each edited entry the position of its item.
 
     `items` are stored, oldest first. `standing` ones are too, but the feed still has them as they
     were, so no entry is an edit of them. `is_alone`: the feed has a single entry.
+    `is_board`: it lists notices, which are different ones if their GUIDs differ.
     """
     matcher = _Matcher(*([_comparable(one) for one in side] for side in (entries, items, standing)))
     if items:
-        matcher.pair_all(is_alone)
-    return matcher.new_entries(), matcher.pairs
+        matcher.pair_all(is_alone, is_board)
+    return matcher.new_entries(is_board), matcher.pairs
 
 
 def _comparable(facts: Facts) -> Facts:
@@ -77,8 +72,16 @@ def _having_no_guid_or_link(one: Facts) -> Hashable:
     return not one.guid and not one.url
 
 
-def _title_and_date(one: Facts) -> Hashable:
-    return one.published_at and (one.title, one.published_at)
+def _title(one: Facts) -> Hashable:
+    return one.title
+
+
+def _date(one: Facts) -> Hashable:
+    return one.published_at
+
+
+def _summary(one: Facts) -> Hashable:
+    return one.summary
 
 
 def _always(agreement: float) -> _Needed:
@@ -94,17 +97,23 @@ class _Matcher:
         self.entries, self.items, self.standing = entries, items, standing
         self.pairs: dict[int, int] = {}
 
-    def pair_all(self, is_alone: bool) -> None:
+    def pair_all(self, is_alone: bool, is_board: bool) -> None:
         """From the surest sign that two are the same to the weakest."""
-        self._common_titles = self._shared(lambda one: one.title)
-        self._common_dates = self._shared(lambda one: one.published_at)
-        self._common_summaries = self._shared(lambda one: one.summary)
+        self._common = likeness.Common(*map(self._shared, (_title, _date, _summary)))
         guids_change = self._guids_change()
 
         def by_link(entry: Facts, item: Facts, is_shared: bool) -> float:
             if entry.guid and item.guid and not guids_change:
-                return _NEVER if is_shared else _STRONG
+                if is_shared:
+                    return _NEVER
+                is_running = not is_board and likeness.is_running_story(entry, item, is_alone)
+                return _NONE if is_running else _STRONG
             return _STRONG if is_shared else _SOME if is_alone else _NONE
+
+        def if_moved(entry: Facts, item: Facts, is_shared: bool) -> float:
+            if is_board and entry.title != item.title:
+                return _NEVER
+            return _NONE if likeness.has_moved(entry, item, self._common, is_alone) else _NEVER
 
         self._pair(_everything, _always(_NONE))
         self._pair(_guid_and_link, _unless_shared(_NONE))
@@ -113,9 +122,10 @@ class _Matcher:
         self._pair(_link, by_link)
         self._pair(_guid, _unless_shared(_GOOD))  # the article has moved
         self._pair(_having_no_guid_or_link, _always(_STRONG))
-        self._pair(_title_and_date, _always(_FULL))  # GUID and link have both changed
+        for key in (_title, _date, _summary):  # GUID and link have both changed
+            self._pair(key, if_moved)
 
-    def new_entries(self) -> list[int]:
+    def new_entries(self, is_board: bool) -> list[int]:
         """Those without an item, less those that the feed lists twice."""
         titles = defaultdict(set)
         taken = set(self.pairs.values())
@@ -123,19 +133,20 @@ class _Matcher:
         for one in (*gone, *self.standing, *self.entries):
             titles[one.url].add(one.title)
 
-        def likenesses(one: Facts) -> set[Hashable]:
+        def forms(one: Facts) -> set[Hashable]:
             found: set[Hashable] = {one}
-            if one.url and len(titles[one.url]) == 1:  # the same article under another GUID
-                found.add(_all_but_guid(one))
+            if one.url and len(titles[one.url]) == 1:
+                if not is_board:  # the same article under another GUID
+                    found.add(_all_but_guid(one))
                 if one.guid:  # or with another date
                     found.add((one.guid, one.url, one.summary))
             return found
 
         present = [*self.standing, *(self.entries[position] for position in self.pairs)]
-        seen = {likeness for one in present for likeness in likenesses(one)}
+        seen = {form for one in present for form in forms(one)}
         new = []
         for position, entry in enumerate(self.entries):
-            if position not in self.pairs and seen.isdisjoint(own := likenesses(entry)):
+            if position not in self.pairs and seen.isdisjoint(own := forms(entry)):
                 seen |= own
                 new.append(position)
         return new
@@ -151,12 +162,13 @@ class _Matcher:
         for position, entry in enumerate(self.entries):
             if position in self.pairs or not (candidates := free.get(value := key(entry))):
                 continue
-            scores = [
-                (score, candidate)
-                for candidate in candidates[-_CANDIDATES:]
-                if (need := needed(entry, self.items[candidate], value in shared)) < _NEVER
-                and (score := self._agreement(entry, self.items[candidate])) >= need
-            ]
+            scores = []
+            for candidate in candidates[-_CANDIDATES:]:
+                item = self.items[candidate]
+                need = needed(entry, item, value in shared)
+                if need < _NEVER and not likeness.are_told_apart(entry, item):
+                    score = likeness.agreement(entry, item, self._common)
+                    scores += [(score, candidate)] if score >= need else []
             if scores:
                 self.pairs[position] = max(scores)[1]
                 candidates.remove(self.pairs[position])
@@ -176,26 +188,3 @@ class _Matcher:
 
         guids = {key(item): item.guid for item in self.items}
         return sum(guids.get(key(one), one.guid) != one.guid for one in self.entries) > 1
-
-    def _agreement(self, entry: Facts, item: Facts) -> int:
-        """A title, a date or a summary counts for little or nothing when others have it too."""
-        if entry.title == item.title:
-            score = 1 if entry.title in self._common_titles else 3
-        else:
-            score = 2 if _is_reworded(entry.title, item.title) else 0
-        date = entry.published_at
-        if date != item.published_at:
-            score -= 1
-        else:
-            is_telling = date and (date.minute or date.second) and date not in self._common_dates
-            score += 3 if is_telling else 1
-        if entry.summary and entry.summary == item.summary:
-            score += 0 if entry.summary in self._common_summaries else 2
-        return score
-
-
-def _is_reworded(title: str, other: str) -> bool:
-    """Most words are the same, and so are the numbers, which tell "Report 1" from "Report 2"."""
-    words, others = (set(re.findall(r"\w+", one.lower())) for one in (title, other))
-    different = words ^ others
-    return len(different) <= len(words & others) and all(map(str.isalpha, different))

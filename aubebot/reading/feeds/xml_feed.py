@@ -1,14 +1,16 @@
 """RSS 0.9x, 1.0 and 2.0, and Atom."""
 
-import io
 import re
+from base64 import b64decode
 from collections import defaultdict
 from html import escape
 
 from lxml import etree
 
-from aubebot.reading.feeds import feed_limits, xml_repair
-from aubebot.reading.feeds.raw import Document, RawEntry, RawText
+from aubebot.common.addresses import origin_of
+from aubebot.reading.feeds import feed_limits, xml_loose, xml_repair
+from aubebot.reading.feeds.raw import Document, PastLimit, RawEntry, RawText
+from aubebot.reading.feeds.shared_links import shared_link
 from aubebot.reading.feeds.xml_split import split
 from aubebot.reading.links import is_absolute
 
@@ -36,16 +38,21 @@ _DATES = (
     *("pubdate", "published", "issued", "dc:date", "dcterms:issued", "dcterms:created", "date"),
     *("created", "updated", "modified", "dcterms:modified"),
 )
+_AUTHORS = ("dc:creator", "author", "dcterms:creator", "itunes:author")
+_TELLING = {"title", "dc:title", "link", *_SUMMARIES, *_CONTENTS}
 _TAG_PREFIX = re.compile(r"(</?)[\w.-]+:")
 
 
 def read_xml(xml: bytes) -> Document | None:
     """None when `xml` is no feed."""
-    parts = split(xml_repair.without_controls(xml))
+    xml = xml_repair.without_controls(xml)
+    parts = split(xml)
+    if (parts is None or not parts.entries) and (rewritten := xml_loose.as_plain_rss(xml)):
+        parts = split(rewritten)
     root = xml_repair.parse(parts.head)[0] if parts else None
     if parts is None or root is None:
         return None
-    reader = _Reader(root)
+    reader = _Reader(root, parts.prefixes)
     channel = next(iter(reader.fields(root)["channel"]), root)
     if channel is root and not parts.entries and root.tag.lower().endswith("rdf"):
         return None
@@ -64,17 +71,21 @@ def read_xml(xml: bytes) -> Document | None:
 class _Reader:
     """Reads entries in the light of what the elements around them declare."""
 
-    def __init__(self, root: etree._Element) -> None:
+    def __init__(self, root: etree._Element, own_prefixes: set[str]) -> None:
         self._root = root
         self._bases: tuple[str, ...] = (root.get(_BASE, ""),)
-        self._prefixes = {"atom": ""} | _usual_prefixes(root)
+        self._prefixes = {"atom": ""} | _usual_prefixes(root) | dict.fromkeys(own_prefixes, "")
+        # In Atom, the feed's authors are those of each entry that names none.
+        self._feed_authors: list[str] = []
         self._names: dict[tuple[str, str], str] = {}
         self._loose_bytes = 0
 
     def enter(self, channel: etree._Element) -> None:
         if channel is not self._root:
             self._bases += (channel.get(_BASE, ""),)
-            self._prefixes |= _usual_prefixes(channel)
+            self._prefixes = _usual_prefixes(channel) | self._prefixes
+        elif channel.tag.endswith("feed"):
+            self._feed_authors = self._authors(self.fields(channel))
 
     def fields(self, parent: etree._Element) -> _Fields:
         fields: _Fields = defaultdict(list)
@@ -96,24 +107,30 @@ class _Reader:
             prefix = self._prefixes.get(space, space)
         return (f"{prefix}:{name}" if prefix else name).lower()
 
-    def entry(self, piece: bytes) -> RawEntry:
+    def _parsed(self, piece: bytes) -> tuple[etree._Element, _Fields]:
+        """feedparser gets an entry that is ill-formed, or in which we find nothing."""
         entry, ill_formed = xml_repair.parse(piece)
-        if ill_formed:
-            self._loose_bytes += max(len(ill_formed), 1024)  # a call costs as much as a kilobyte
-            if self._loose_bytes <= feed_limits.LOOSE_BYTES:
-                entry = _read_loosely(ill_formed, entry)
-        if entry is None:
-            entry = etree.Element("item")
+        entry = etree.Element("item") if entry is None else entry
         fields = self.fields(entry)
+        if ill_formed or (len(entry) and _TELLING.isdisjoint(fields)):
+            self._loose_bytes += max(len(piece), 1024)  # a call costs as much as a kilobyte
+            if self._loose_bytes <= feed_limits.LOOSE_BYTES:
+                entry = xml_loose.entry(ill_formed or piece, entry)
+                fields = self.fields(entry)
+        return entry, fields
+
+    def entry(self, piece: bytes) -> RawEntry:
+        try:
+            return self._entry(*self._parsed(piece))
+        except PastLimit as error:
+            kept = self._entry(*self._parsed(xml_repair.small_fields(piece)))
+            return kept._replace(past_limit=error.limit)
+
+    def _entry(self, entry: etree._Element, fields: _Fields) -> RawEntry:
         is_atom = entry.tag.endswith("entry")
         about = next((str(v) for k, v in entry.items() if str(k).endswith("about")), "")
         guid = _first(fields, "guid", "id") or about
-        links, link_base = _links(fields)
-        is_address = all(
-            str(value).lower() != "false" for own in fields["guid"] for value in own.values()
-        )
-        if is_address and is_absolute(guid):
-            links.append(guid)
+        links, link_base = _links(fields, guid)
         summaries, contents = (
             _texts(fields, _SUMMARIES, is_atom),
             _texts(fields, _CONTENTS, is_atom),
@@ -122,16 +139,38 @@ class _Reader:
             for group in fields["media:group"] if is_atom else ():
                 summaries += _texts(self.fields(group), ("media:description",), True)
         marked = (field.get(_LANG) for field in (*fields["content"], *fields["title"], entry))
+        source = next(iter(fields.get("source", ())), None)
         return RawEntry(
             guid=guid,
-            links=links,
+            links=[shared_link(summaries + contents), *links],
             title=next(iter(_texts(fields, ("title", "dc:title"), is_atom)), RawText()),
             summaries=summaries,
             contents=contents,
             dates=[date.text or "" for name in _DATES for date in fields.get(name, ())[:2]],
             language=_first(fields, "dc:language", "language") or next(filter(None, marked), ""),
             bases=(*self._bases, entry.get(_BASE, ""), link_base),
+            authors=self._authors(fields) or self._inherited_authors(source),
+            categories=[
+                field.get("label") or field.get("term") or field.text or ""
+                for field in (*fields["category"], *fields["dc:subject"])
+            ],
+            credit=("", "") if source is None else self._credit(source),
         )
+
+    def _authors(self, fields: _Fields) -> list[str]:
+        people = next(filter(None, map(fields.get, _AUTHORS)), ())
+        names = (_first(self.fields(one), "name") if len(one) else one.text for one in people)
+        return list(filter(None, names))
+
+    def _inherited_authors(self, source: etree._Element | None) -> list[str]:
+        return self._feed_authors if source is None else self._authors(self.fields(source))
+
+    def _credit(self, source: etree._Element) -> tuple[str, str]:
+        """RSS gives a name and an address, and Atom the head of the other feed."""
+        if not len(source):
+            return source.text or "", source.get("url", "")
+        fields = self.fields(source)
+        return _first(fields, "title"), next(filter(None, _links(fields, "")[0]), "")
 
 
 def _space_and_name(tag: str) -> tuple[str, str]:
@@ -155,7 +194,7 @@ def _first(fields: _Fields, *names: str) -> str:
     return ""
 
 
-def _links(fields: _Fields) -> tuple[list[str], str]:
+def _links(fields: _Fields, guid: str) -> tuple[list[str], str]:
     """The addresses that may be the entry's own, best first, and the xml:base of the best."""
 
     def rank(link: etree._Element) -> tuple[bool, bool]:
@@ -167,7 +206,22 @@ def _links(fields: _Fields) -> tuple[list[str], str]:
     own.sort(key=rank)
     links = [_first(fields, "feedburner:origlink", "pheedo:origlink")]
     links += [link.get("href") or link.text or "" for link in own]
+    if is_absolute(guid) and all(
+        str(value).lower() != "false" for field in fields["guid"] for value in field.values()
+    ):
+        links.append(guid)
+    links += [field.get("src", "") for field in fields["content"] if _is_page(field)]
+    if (thread := _first(fields, "comments")) and thread in map(str.strip, links):
+        # A link-sharing entry: the article is on another site, and the thread the last resort.
+        others = [one for one in (*fields["link"], *fields["enclosure"]) if _is_page(one)]
+        shared = [*links, *(one.get("href") or one.get("url") or "" for one in others)]
+        site = origin_of(thread)
+        links = [one for one in shared if is_absolute(one) and origin_of(one) != site] + links
     return links, own[0].get(_BASE, "") if own else ""
+
+
+def _is_page(field: etree._Element) -> bool:
+    return "html" in field.get("type", "html") and field.get("rel") in (None, "related", "via")
 
 
 def _texts(fields: _Fields, names: tuple[str, ...], plain_by_default: bool) -> list[RawText]:
@@ -175,9 +229,12 @@ def _texts(fields: _Fields, names: tuple[str, ...], plain_by_default: bool) -> l
     for name in names:
         for field in fields.get(name, ()):
             kind = field.get("type", "text" if plain_by_default and ":" not in name else "html")
-            if "/" in kind and not kind.startswith("text/") and "html" not in kind:
-                continue  # an image or a file, in base64
-            text = RawText(field.text or "", "html" not in kind)
+            is_text = "/" not in kind or kind.startswith("text/") or kind.endswith("xml")
+            if not is_text and kind != "application/octet-stream":
+                continue  # an image or a file
+            text = RawText(field.text or "", is_text and "html" not in kind)
+            if not is_text or field.get("mode") == "base64":
+                text = text._replace(value=_decoded(text.value))
             if len(field):
                 markup = etree.tostring(field, encoding="unicode", with_tail=False)
                 inner = markup[markup.index("<", 1) : markup.rindex("<")]
@@ -188,23 +245,8 @@ def _texts(fields: _Fields, names: tuple[str, ...], plain_by_default: bool) -> l
     return texts
 
 
-def _read_loosely(piece: bytes, recovered: etree._Element | None) -> etree._Element | None:
-    """An entry with crossed or unclosed tags, rebuilt from what feedparser finds in it."""
-    import feedparser
-
+def _decoded(base64: str) -> str:
     try:
-        found = feedparser.parse(
-            io.BytesIO(b'<rss version="2.0"><channel>%s</channel></rss>' % piece),
-            sanitize_html=False,
-            resolve_relative_uris=False,
-        ).entries[0]
-        values = [(name, dict.get(found, name)) for name in ("title", "summary", "published")]
-        values += [(name, dict.get(found, name)) for name in ("updated", "id")]
-        values += [("link", found.get(name)) for name in ("feedburner_origlink", "link")]
-        values += [("content", content.value) for content in found.get("content", ())]
-        entry = etree.Element("item")
-        for name, value in values:
-            etree.SubElement(entry, name).text = value
-    except Exception:  # feedparser documents none, and raises many kinds
-        return recovered
-    return entry
+        return b64decode(base64).decode()
+    except ValueError:  # it is no text after all
+        return ""

@@ -6,7 +6,7 @@ from html import escape
 from lxml import etree
 
 from aubebot.reading.feeds import feed_limits
-from aubebot.reading.feeds.raw import NotAFeed, check_limit
+from aubebot.reading.feeds.raw import PastLimit, check_limit
 from aubebot.reading.text import unescaped
 
 # Recovery also lets a prefix pass that was declared outside the piece, or nowhere.
@@ -27,6 +27,12 @@ _TEXT_FIELD = re.compile(
 )
 _CDATA_MARK = re.compile(r"(<!\[CDATA\[|\]\]>)")
 _LOOSE_SIGN = re.compile(r"&(?:#?\w{1,32};)?|<(?![A-Za-z_/!?])")
+_LONG_TAG = re.compile(rb"<[^<>]{%d,}" % (feed_limits.TAG_ATTRIBUTES * 4))
+_KEPT_FIELD = re.compile(
+    rb"<((?:[\w.-]{1,30}:)?(?:title|link|origLink|guid|id|pubDate|published|updated|date|author"
+    rb"|creator|category|source|description|summary|content|encoded|body))(?:\s[^<>]*|/)?>"
+)
+_KEPT_FIELDS, _KEPT_BYTES, _KEPT_TAGS = 200, 20_000, 200
 
 
 def without_controls(xml: bytes) -> bytes:
@@ -37,13 +43,31 @@ def parse(piece: bytes) -> tuple[etree._Element | None, bytes | None]:
     """What lxml makes of `piece`, and the mended piece if even that is not well formed."""
     check_limit(len(piece), feed_limits.ENTRY_BYTES, "bytes in one entry")
     check_limit(piece.count(b"<"), feed_limits.ENTRY_TAGS, "tags in one entry")
+    if len(piece) > feed_limits.TAG_ATTRIBUTES * 4:  # libxml2 compares each with all the others
+        attributes = (tag.count(b'="') + tag.count(b"='") for tag in _LONG_TAG.findall(piece))
+        check_limit(max(attributes, default=0), feed_limits.TAG_ATTRIBUTES, "attributes in a tag")
     element, is_sound = _attempt(piece)
     if not is_sound:
         piece = _mended(piece.decode(errors="replace")).encode()
         element, is_sound = _attempt(piece)
         if any("Excessive depth" in error.message for error in _PARSER.error_log):
-            raise NotAFeed("the feed is past a limit: its elements are nested too deeply")
+            raise PastLimit("its elements are nested too deeply")
     return element, None if is_sound else piece
+
+
+def small_fields(piece: bytes) -> bytes:
+    """An entry that is past a limit, with only those of its fields that are well within it."""
+    kept, position = [], 0
+    for _ in range(_KEPT_FIELDS):
+        if not (tag := _KEPT_FIELD.search(piece, position)):
+            break
+        closer = b"" if tag[0].endswith(b"/>") else b"</%s>" % tag[1]
+        end = piece.find(closer, tag.end())
+        position = end + len(closer) if end >= 0 else tag.end()
+        size = position - tag.start()
+        if end >= 0 and size <= _KEPT_BYTES and piece.count(b"<", tag.start(), end) <= _KEPT_TAGS:
+            kept.append(piece[tag.start() : position])
+    return b"<item>%s</item>" % b"".join(kept)
 
 
 def _attempt(piece: bytes) -> tuple[etree._Element | None, bool]:

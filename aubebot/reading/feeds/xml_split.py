@@ -8,14 +8,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from aubebot.reading.feeds import feed_limits
-from aubebot.reading.feeds.raw import NotAFeed, check_limit
+from aubebot.reading.feeds.raw import NotAFeed, PastLimit, check_limit
 
 _ROOTS = (b"rss", b"feed", b"rdf", b"channel")
 _ENTRIES = (b"item", b"entry")
 _TOKEN = re.compile(
-    rb"<(?:(!\[CDATA\[|!--)|(/?)(?:[\w.-]{1,30}:)?(item|entry|rss|feed|rdf|channel|html)"
+    rb"<(?:(!\[CDATA\[|!--)|(/?)(?:([^\s<>/:]{1,60}):)?(item|entry|rss|feed|rdf|channel|html)"
     rb"(?:\s[^<>]*|/)?>)",
     re.IGNORECASE,
+)
+_CLOSERS = {b"![cdata[": b"]]>", b"!--": b"-->"}
+_FEED_PREFIX = re.compile(
+    rb"""(?i)xmlns:([^\s<>=]{1,60})\s*=\s*["']https?://"""
+    rb"""(?:www\.w3\.org/2005/atom|purl\.org/(?:atom/ns|rss/1\.0)|backend\.userland\.com/rss2)"""
+    rb"""[/#]?["']"""
 )
 _DECLARATION = re.compile(rb"""<!ENTITY\s+([\w.:-]+)\s+(?:"([^"]*)"|'([^']*)'|SYSTEM|PUBLIC)""")
 _CDATA_OR_REFERENCE = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&([\w.:-]+);", re.DOTALL)
@@ -25,9 +31,11 @@ _ENTRY_END = re.compile(rb"</(?:item|entry)>")
 class Parts(NamedTuple):
     head: bytes  # the document without its entries
     entries: list[bytes]
+    prefixes: set[str]  # those that stand for RSS or Atom itself
 
 
 class _Tag(NamedTuple):
+    prefix: bytes
     name: bytes
     closes: bool
     start: int
@@ -41,17 +49,25 @@ def split(xml: bytes) -> Parts | None:
     if root is None or root.closes or root.name not in _ROOTS:
         return None
     xml = _with_entities(xml[: root.start], xml[root.start :])
+    tags = list(_tags(xml))
+    prefixes = _own_prefixes(xml, root, tags)
     enders = (b"rss", b"channel") if root.name == b"rss" else (root.name,)
     marks: list[_Tag] = []
-    end = None
-    for tag in _tags(xml):
+    end, roots_open = None, 0
+    for tag in tags:
+        if tag.prefix not in prefixes and (tag.prefix, tag.name) != (root.prefix, root.name):
+            continue  # another vocabulary's <x:item> or <x:rss>
+        is_in_entry = bool(marks) and not marks[-1].closes
         if tag.name in _ENTRIES:
             marks.append(tag)
             check_limit((len(marks) + 1) // 2, feed_limits.ENTRIES, "entries")
             end = None
-        elif tag.closes and tag.name in enders:
-            end = tag.end
-            if tag.name == root.name and (not marks or marks[-1].closes):
+        elif tag.name in enders and not is_in_entry:
+            if tag.name == root.name:
+                roots_open += -1 if tag.closes else 1
+            if tag.closes:
+                end = tag.end
+            if not roots_open:
                 break
     if end is None or (marks and not marks[-1].closes):
         raise NotAFeed("the feed is truncated: it stops before its closing tag")
@@ -60,20 +76,29 @@ def split(xml: bytes) -> Parts | None:
         head.append(xml[position:start])
         entries.append(xml[start:stop])
         position = stop
-    return Parts(b"".join([*head, xml[position:end]]), entries)
+    names = {prefix.decode(errors="replace") for prefix in prefixes}
+    return Parts(b"".join([*head, xml[position:end]]), entries, names)
+
+
+def _own_prefixes(xml: bytes, root: _Tag, tags: list[_Tag]) -> set[bytes]:
+    """The root's, and those declared for RSS or Atom. RDF is only a wrapper."""
+    prefixes = {b"", b"" if root.name == b"rdf" else root.prefix}
+    if any(tag.prefix and tag.name != b"rdf" for tag in tags):
+        prefixes.update(_FEED_PREFIX.findall(xml))
+    return prefixes
 
 
 def _tags(xml: bytes) -> Iterator[_Tag]:
     """The tags that give a feed its shape, outside comments and CDATA."""
     position = 0
-    ends = {b"]]>": 0, b"-->": 0}  # the next of each, kept so that no stretch is searched twice
+    ends = dict.fromkeys(_CLOSERS.values(), 0)  # the next of each: no stretch is searched twice
     while token := _TOKEN.search(xml, position):
         position = token.end()
         if not token[1]:
             if not token[0].endswith(b"/>"):
-                yield _Tag(token[3].lower(), bool(token[2]), token.start(), position)
+                yield _Tag(token[3] or b"", token[4].lower(), bool(token[2]), *token.span())
             continue
-        closer = b"-->" if token[1] == b"!--" else b"]]>"
+        closer = _CLOSERS[token[1].lower()]
         if 0 <= ends[closer] < position:
             ends[closer] = xml.find(closer, position)
         # A section that the publisher left open must not swallow the entries that follow it.
@@ -109,7 +134,7 @@ def _with_entities(prolog: bytes, xml: bytes) -> bytes:
         values.pop(name, None)
     for value in values.values():
         if any(found[1] in values for found in _CDATA_OR_REFERENCE.finditer(value)):
-            raise NotAFeed("the feed is past a limit: it declares entities made of other entities")
+            raise PastLimit("it declares entities made of other entities")
     growth = 0
 
     def value_of(found: re.Match[bytes]) -> bytes:

@@ -69,3 +69,21 @@ FOR EACH ROW EXECUTE FUNCTION forget_revisions();
 CREATE TRIGGER revisions_of_erased AFTER UPDATE OF text_reason ON items
 FOR EACH ROW WHEN (NEW.text_reason LIKE 'erased%') EXECUTE FUNCTION forget_revisions();
 CREATE TRIGGER revisions_of_emptied AFTER TRUNCATE ON items EXECUTE FUNCTION forget_revisions();
+
+CREATE INDEX items_withdrawn ON items (withdrawn_at) WHERE withdrawn_at IS NOT NULL;
+
+CREATE TABLE waiting_entries (
+    source_id integer NOT NULL REFERENCES sources,
+    place bigint GENERATED ALWAYS AS IDENTITY,
+    key bytea NOT NULL,
+    entry jsonb NOT NULL,
+    PRIMARY KEY (source_id, key)
+);
+COMMENT ON TABLE waiting_entries IS 'New entries that did not fit in a read. Later reads take them while the feed lists them.';
+COMMENT ON COLUMN waiting_entries.entry IS 'The columns of its future row in items.';
+
+ALTER TABLE sources ADD skipped_for text[] NOT NULL DEFAULT '{}';
+COMMENT ON COLUMN sources.skipped_for IS 'The exclusions that kept entries of the last good read out. When one is lifted, the feed is read whole again.';
+COMMENT ON COLUMN sources.overflowed_at IS 'When more new entries came at once than a read takes, so that some had to wait.';
+-- Nothing recorded which sources an exclusion touched, so any of them may have been.
+UPDATE sources SET skipped_for = ARRAY(SELECT target FROM exclusions WHERE lifted_at IS NULL);

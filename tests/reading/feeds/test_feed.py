@@ -35,7 +35,6 @@ def test_the_limit_counts_known_entries_and_can_change():
     again = read(body, limit=2, memory=first.memory)
     wider = read(body, limit=4, memory=again.memory)
     assert list(map(titles, (first, again, wider))) == [["5", "4"], [], ["3", "2"]]
-    assert [feed.overflowed for feed in (first, again, wider)] == [True, False, False]
 
 
 def test_a_future_date_displaces_no_news():

@@ -22,7 +22,7 @@ def test_every_case_gives_the_right_rows(robot, web):
                 site["/feed.xml"] = Reply(body, headers=headers)
         robot.crawl()
 
-    assert len(cases) == 28
+    assert len(cases) == 35
     for number, (name, case) in enumerate(cases.items()):
         source = robot.source(number)
         items = robot.sql("SELECT * FROM items WHERE source_id = %s", source.id)

@@ -129,7 +129,7 @@ def test_prefixes_are_the_feeds_own_choice():
         <encoded xmlns="http://purl.org/rss/1.0/modules/content/">RawText</encoded></s:item></r:RDF>"""
     entry = only(body)
     assert (entry.title, entry.url, entry.text) == ("A", "https://x.test/a", "RawText")
-    assert (entry.language, entry.published_at.day) == ("de", 10)
+    assert (entry.language, entry.published_on.day) == ("de", 10)
 
 
 def test_the_entrys_own_link_and_date():
@@ -189,13 +189,9 @@ PAST_A_LIMIT = {
     "made of other": '<!DOCTYPE rss [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]>' + rss("&b;"),
     "added by entities": f'<!DOCTYPE rss [<!ENTITY a "{"a" * 9999}">]>' + rss("&a;" * 9999),
     "entity declarations": "<!DOCTYPE rss [" + '<!ENTITY a "b">' * 1001 + "]>" + rss(),
-    "elements are nested": rss("<a>" * 300 + "</a>" * 300),
-    "levels of nesting": rss(f"<description><![CDATA[{'<div>' * 3000}a]]></description>"),
     "after decompression": gzip.compress(bytes(limits.FEED_BYTES + 1), 1),
     "JSON is nested": "[" * 100_000,
     "entries": rss(*["a"] * (feed_limits.ENTRIES + 1)),
-    "tags in one entry": rss("<a/>" * feed_limits.ENTRY_TAGS),
-    "bytes in one entry": rss("a" * feed_limits.ENTRY_BYTES),
     "brackets and commas": "[" + "0," * feed_limits.MARKS,
 }
 
@@ -205,3 +201,25 @@ def test_past_a_limit_the_error_names_it(cause):
     with pytest.raises(NotAFeed, match=f"past a limit.*{cause}"):
         read(PAST_A_LIMIT[cause])
     assert only(rss("<description><p>The next feed</p></description>")).text == "The next feed"
+
+
+COSTLY_TEXTS = {
+    "elements are nested": f"</content:encoded>{'<a>' * 300}{'</a>' * 300}<content:encoded>",
+    "levels of nesting": f"<![CDATA[{'<div>' * 2100}a]]>",
+    "tags in one entry": "<a/>" * feed_limits.ENTRY_TAGS,
+    "bytes in one entry": f"<![CDATA[<title>No</title><img src='data:,{'a' * 9_000_000}'>]]>",
+    "attributes in a tag": "<p " + "".join(f'a{n}="" ' for n in range(20_000)) + "/>",
+}
+
+
+@pytest.mark.parametrize("cause", COSTLY_TEXTS)
+def test_an_entry_past_a_limit_loses_its_text_alone(cause):
+    costly = (
+        f"<content:encoded>{COSTLY_TEXTS[cause]}</content:encoded><title>B</title><link>/b</link>"
+        "<description>Short</description><pubDate>2026-03-10T08:00Z</pubDate>"
+    )
+    sound = "<title>A</title><description><![CDATA[<p>Whole</p>]]></description>"
+    spoilt, *others = read(rss(sound, costly, sound.replace(">A<", ">C<"))).entries
+    assert (spoilt.title, spoilt.url, spoilt.text) == ("B", "https://gazette.test/b", "Short")
+    assert cause in spoilt.past_limit
+    assert [(one.text, one.past_limit) for one in others] == [("Whole", None)] * 2

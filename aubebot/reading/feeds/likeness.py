@@ -1,0 +1,128 @@
+"""Whether an entry is plainly a stored item, although its GUID says nothing.
+
+Two different articles must never merge, so each rule asks for two signs that agree.
+"""
+
+import re
+from collections.abc import Collection, Hashable
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+_ZONE_SHIFT = timedelta(hours=14)  # a new site engine may move every date by this much
+_ONE_DAYS_NEWS = timedelta(hours=18)
+_TELLING_WORDS = 4  # of a title
+_OWN_TEXT_WORDS = 8
+_WORD = re.compile(r"\w+")
+# The address of one story, rather than of a section or of "today's bulletin".
+_STORY_PATH = re.compile(r"(?i)/.*(?:\b(?:live|direct|online)\b|\w-\w+-\w|\d{5})")
+
+
+class Facts(NamedTuple):
+    guid: str | None
+    url: str | None
+    title: str
+    published_at: datetime | None
+    summary: str
+    reference: str | None = None  # a notice's
+    outlet: str | None = None  # the name that an aggregator credits
+
+
+class Common(NamedTuple):
+    """The values that several of a source's entries have, and that so prove little."""
+
+    titles: Collection[Hashable]
+    dates: Collection[Hashable]
+    summaries: Collection[Hashable]
+
+
+def agreement(entry: Facts, item: Facts, common: Common) -> int:
+    """A title, a date or a summary counts for little or nothing when others have it too."""
+    if entry.title == item.title:
+        score = 1 if entry.title in common.titles else 3
+    else:
+        score = 2 if _is_reworded(entry.title, item.title) else 0
+    if entry.published_at != item.published_at:
+        score -= 1
+    else:
+        score += 3 if _is_telling(entry.published_at, common) else 1
+    if entry.summary and entry.summary == item.summary:
+        score += 0 if entry.summary in common.summaries else 2
+    return score
+
+
+def are_told_apart(entry: Facts, item: Facts) -> bool:
+    """Another reference number, or another outlet, under another GUID."""
+    pairs = (entry.reference, item.reference), (entry.outlet, item.outlet)
+    return entry.guid != item.guid and any(one and other and one != other for one, other in pairs)
+
+
+def has_moved(entry: Facts, item: Facts, common: Common, is_alone: bool) -> bool:
+    """GUID and link have both changed: a new token, slug or site engine."""
+    text, item_text = _text(entry), _text(item)
+    shorter = min(len(text), len(item_text))
+    texts_agree = text[:shorter] == item_text[:shorter]
+    is_own = entry.summary not in common.summaries and item.summary not in common.summaries
+    same_text = texts_agree and is_own and shorter >= _OWN_TEXT_WORDS
+    same_date = bool(entry.published_at) and entry.published_at == item.published_at
+    same_minute = same_date and _is_telling(entry.published_at, common)
+    near_date = _are_within(entry, item, _ZONE_SHIFT)
+    if entry.title == item.title:
+        if entry.title in common.titles:
+            return same_date and texts_agree and (same_text or same_minute)
+        is_telling = len(_words(entry.title)) >= _TELLING_WORDS
+        if same_date and texts_agree:
+            return is_telling or same_minute or shorter > 0
+        return (same_minute and is_telling) or (near_date and same_text)
+    if _is_reworded(entry.title, item.title):
+        is_lifted = same_text and near_date and entry.summary == item.summary and not is_alone
+        return (same_minute and texts_agree) or (same_date and same_text) or is_lifted
+    return same_minute and same_text
+
+
+def is_running_story(entry: Facts, item: Facts, is_alone: bool) -> bool:
+    """One link, with a new GUID, date and wording each time that the story moves on."""
+    path = entry.url or ""
+    is_story_path = bool(_STORY_PATH.search(path))
+    if not is_story_path and (is_alone or not _are_within(entry, item, _ONE_DAYS_NEWS)):
+        return False
+    said, item_said = (_long_words(f"{one.title} {one.summary}") for one in (entry, item))
+    in_titles = _long_words(entry.title) & _long_words(item.title)
+    in_slug = _long_words(path.rstrip("/").partition("/")[2].rpartition("/")[2])
+    shared = said & item_said
+    if len(shared) >= _OWN_TEXT_WORDS and 2 * len(shared) >= min(len(said), len(item_said)):
+        return True
+    return is_story_path and bool(in_titles or in_slug & shared)
+
+
+def _is_telling(date: datetime | None, common: Common) -> bool:
+    return bool(date and (date.minute or date.second) and date not in common.dates)
+
+
+def _are_within(entry: Facts, item: Facts, span: timedelta) -> bool:
+    if entry.published_at and item.published_at:
+        return abs(entry.published_at - item.published_at) <= span
+    return not entry.published_at and not item.published_at
+
+
+def _text(one: Facts) -> list[str]:
+    """The summary's words, less the title that may open it and a last word that may be cut."""
+    words, title = _words(one.summary), _words(one.title)
+    if one.summary.rstrip("]) ").endswith(("…", "...")) or len(one.summary) > 590:
+        words = words[:-1]
+    opening = min(len(words), len(title))
+    return words[opening:] if words[:opening] == title[:opening] else words
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def _long_words(text: str) -> set[str]:
+    return {word for word in _words(text) if len(word) > 3}
+
+
+def _is_reworded(title: str, other: str) -> bool:
+    """Most words are the same, and so are the numbers, which tell "Report 1" from "Report 2"."""
+    words, others = set(_words(title)), set(_words(other))
+    different = words ^ others
+    return len(different) <= len(words & others) and all(map(str.isalpha, different))
