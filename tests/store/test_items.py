@@ -16,8 +16,9 @@ from aubebot.collector.intake import Intake
 from aubebot.policy import load_policy
 from aubebot.reading.feeds.feed import NotAFeed
 from tests.reading.feeds.test_feed import ENTRIES
+from tests.reading.feeds.test_json_feed import board, notice
 from tests.reading.samples import URL, read, rss
-from tests.support.content import LONG_TEXT
+from tests.support.content import LONG_TEXT, PARAGRAPHS
 
 CRANE, BUS, HEAT = "The crane lifts at last", "Night buses go electric", "Heat cameras on loan"
 
@@ -48,6 +49,7 @@ def save(robot):
     return save
 
 
+TEXT, OTHER_TEXT = PARAGRAPHS[:2]
 OTHER = entry("z", "/z", "Another story", 1)
 # Each is a list of reads, then the titles that must be stored.
 HISTORIES = {
@@ -125,6 +127,136 @@ HISTORIES = {
     ),
     "gone and back": ([entry("a", "/a", CRANE)], [], [entry("a", "/a", CRANE)], [CRANE]),
 }
+
+
+POST, TIMES = (f'<source url="https://{name}.test">{name}</source>' for name in ("post", "times"))
+FLOOD = "Flood warning for {}. Stay indoors, keep off the roads and listen to the radio."
+# An entry, and the one that takes its place in a feed that is otherwise unchanged.
+SAME = {
+    "a token, and no text": (entry("a", "/a", CRANE, 60), entry("b", "/b", CRANE, 60)),
+    "a slug and a wholly new headline": (
+        entry("a", "/a", CRANE, 5, TEXT),
+        entry("b", "/b", BUS, 5, TEXT),
+    ),
+    "a slug, on the hour": (
+        entry("a", "/a", CRANE, 60, f"{CRANE}. {TEXT}"),
+        entry("b", "/b", "The crane rises at last", 60, f"The crane rises at last. {TEXT}"),
+    ),
+    "a slug and a later date": (
+        entry("a", "/a", CRANE, 5, TEXT),
+        entry("b", "/b", "The crane rises at last", 95, TEXT),
+    ),
+    "a new engine, in another zone and with shorter summaries": (
+        entry("a", "/a", CRANE, 5, f"{TEXT} {OTHER_TEXT}"),
+        entry("b", "/b", CRANE, 65, f"{TEXT} Engin […]"),
+    ),
+    "a new engine, without dates": (
+        entry("a", "/a", CRANE, None, TEXT),
+        entry("b", "/b", CRANE, None, TEXT),
+    ),
+    "a running story, rewritten": (
+        entry("a", "/live/storm", "Storm reaches the coast", 5, TEXT),
+        entry("b", "/live/storm", "Thousands without power", 305, f"After the storm. {OTHER_TEXT}"),
+    ),
+    "a running story at a plain address": (
+        entry("a", "/a/1", "Bridge closed as the river rises", 5, TEXT),
+        entry("b", "/a/1", "Bridge reopens as the river falls", 305, OTHER_TEXT),
+    ),
+}
+DIFFERENT = {
+    "one headline from two outlets": (
+        entry("a", "/a", CRANE, 5) + POST,
+        entry("b", "/b", CRANE, 5) + TIMES,
+    ),
+    "one form for two towns": (
+        entry("a", "/a", "Flood warning", 60, FLOOD.format("Upton")),
+        entry("b", "/b", "Flood warning", 60, FLOOD.format("Ashby")),
+    ),
+    "the towns are in the headlines": (
+        entry("a", "/a", "Flood warning for Upton", 5, FLOOD.format("Upton")),
+        entry("b", "/b", "Flood warning for Ashby", 5, FLOOD.format("Ashby")),
+    ),
+    "the towns are only in the headlines": (
+        entry("a", "/a", "Flood warning for Upton", 5),
+        entry("b", "/b", "Flood warning for Ashby", 5),
+    ),
+    "two at the same minute": (
+        entry("a", "/a", CRANE, 5, TEXT),
+        entry("b", "/b", BUS, 5, OTHER_TEXT),
+    ),
+    "a series with one blurb": (
+        entry("a", "/a", "Episode 1", 60, TEXT),
+        entry("b", "/b", "Episode 2", 60, TEXT),
+    ),
+    "a yearly article": (
+        entry("a", "/a", CRANE, 5, TEXT, year=2025),
+        entry("b", "/b", CRANE, 5, TEXT),
+    ),
+    "a page of alerts": (
+        entry("a", "/alerts", CRANE, 5, TEXT),
+        entry("b", "/alerts", BUS, 9, OTHER_TEXT),
+    ),
+    "a bulletin's page": (
+        entry("a", "/the-weather-today", "Weather for Monday", 5, FLOOD.format("Upton"), year=2025),
+        entry("b", "/the-weather-today", "Weather for Tuesday", 5, FLOOD.format("Ashby")),
+    ),
+}
+
+
+@pytest.mark.parametrize(("cases", "rows"), [(SAME, 2), (DIFFERENT, 3)], ids=["same", "different"])
+def test_an_entry_that_replaces_another(robot, save, cases, rows):
+    counts = {}
+    for name, editions in cases.items():
+        for one in editions:
+            save(one, OTHER)
+        counts[name] = len(robot.sql("DELETE FROM items RETURNING id"))
+        save()
+    assert counts == dict.fromkeys(cases, rows)
+
+
+def test_notices_that_differ_only_in_their_identifiers(robot, save):
+    assert save(body=board(*(notice(iri=f"urn:{n}") for n in range(3)))) == (3, False)
+    save(body=board(notice("Dražba", iri="urn:7", číslo_jednací="7/26")))
+    assert save(body=board(notice("Dražba", iri="urn:8", číslo_jednací="8/26"))) == (1, False)
+
+
+def test_only_a_correction_leaves_a_trace(robot, save):
+    save(entry("a", "/a", CRANE, 5, "It works. [3 comments]"))
+    save(entry("a", "/a?v=2", CRANE, 6, "It works. [4 comments]") + "<category>Sea</category>")
+    assert robot.sql("SELECT updated_at, categories FROM items") == [(None, ["Sea"])]
+    save(entry("a", "/a", BUS, 5, "It works. [5 comments]"))
+    (item,) = robot.items()
+    earlier = (item.id, CRANE, "It works. [4 comments]", item.updated_at)
+    assert robot.sql("TABLE item_revisions") == [earlier]
+    robot.sql("DELETE FROM items")
+    assert robot.sql("TABLE item_revisions") == []
+
+
+def test_a_change_past_the_summary_counts_as_an_update(robot, save):
+    save(entry("a", "/a", CRANE, 5, LONG_TEXT))
+    save(entry("a", "/a", CRANE, 5, f"{LONG_TEXT} It has since broken down."))
+    assert robot.items()[0].updated_at
+    assert robot.sql("TABLE item_revisions") == []
+
+
+def reports(numbers, text=""):
+    return [entry(f"{n}", f"/{n}", f"Report {n}", n, text) for n in numbers]
+
+
+def test_what_was_there_at_the_first_read_is_never_gone_back_into(robot, save):
+    save(*reports(range(10, 110)))
+    assert save(*reports(range(10, 110), "Every entry has changed.")) == (0, False)
+    save()
+    assert save(*reports([5, *range(10, 110)])) == (1, False)
+    assert robot.items()[0].title == "Report 5"
+
+
+def test_an_entry_waits_only_while_the_feed_lists_it(robot, save):
+    save()
+    assert save(*reports(range(1, 61))) == (40, True)
+    assert save(*reports(range(11, 61), "Edited while it waited.")) == (10, False)
+    assert {item.summary for item in robot.items()} == {"Edited while it waited."}
+    assert robot.sql("TABLE waiting_entries") == []
 
 
 def test_no_duplicate_and_no_loss(robot, save):

@@ -1,8 +1,9 @@
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
-from aubebot.reading.feeds.dates import read_date
+from aubebot.reading.feeds.dates import bare_day, read_date
+from tests.reading.samples import atom, only, rss
 
 MARCH_10_0830 = """
 Tue, 10 Mar 2026 08:30:00 GMT
@@ -103,3 +104,25 @@ def test_other_days(text, language, expected):
 )
 def test_no_date_is_invented(text):
     assert read_date(text) is None
+
+
+@pytest.mark.parametrize("year", ["1404", "1826", "2569"])
+def test_an_impossible_year_gives_way(year):
+    dates = f"<published>{year}-03-10T08:30:00Z</published><updated>2026-03-10T08:30:00Z</updated>"
+    assert only(atom(f"<title>A</title>{dates}")).published_at.year == 2026
+
+
+def test_a_feed_that_declares_no_language_has_its_zone_too():
+    title = "<title>Les habitants de la vallée inaugurent une nouvelle centrale</title>"
+    assert only(rss(f"{title}<pubDate>2026-07-01 12:00</pubDate>")).published_at.hour == 10
+
+
+@pytest.mark.parametrize(
+    ("text", "is_day"),
+    [
+        *((text, True) for text in ("2026-03-10", "10 mars 2026", "20260310", "2026-03-10+09:00")),
+        *((text, False) for text in ("2026-03-10T00:00Z", "10 mars 2026 9h", "1773131400")),
+    ],
+)
+def test_a_date_without_a_time_is_a_day(text, is_day):
+    assert bare_day(text, "fr") == (date(2026, 3, 10) if is_day else None)
