@@ -1,7 +1,6 @@
 """What the policy lets the robot keep of an entry, and whether its page is to be opened."""
 
 import re
-from dataclasses import replace
 
 from aubebot.collector.results import FeedRead
 from aubebot.common.url_keys import page_key
@@ -48,14 +47,6 @@ def row_for(entry: Entry, read: FeedRead, policy: Policy) -> Row:
     )
     if entry.notice:
         row.reference, row.ends_on, row.attachments = entry.notice
-    return unless_reserved(row, read)
-
-
-def unless_reserved(row: Row, read: FeedRead) -> Row:
-    """`row`, without its body if what this read has seen reserves it."""
-    page = page_key(row.url) if row.url else None
-    if row.body and read.fetch.reserves and (reason := read.fetch.reserves(page)):
-        return replace(row, body=None, text_status="reserved", text_reason=reason)
     return row
 
 

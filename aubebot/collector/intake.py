@@ -1,6 +1,6 @@
 """forty: which new entries a read takes, and which wait for a later one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,8 +23,9 @@ class Intake:
     has_waiting: bool
     limit: float
     now: float
-    # An entry that has waited, as today's rules let it be stored. None: it may not be, for now.
-    admitted: Callable[[Row], Row | None]
+    # Today's rules bind the entries that have waited too.
+    exclusion: Callable[[str | None], str | None]
+    keep: Callable[[Sequence[Row]], list[Row]]  # takes out the texts that are reserved
 
     def take(self, feed: Feed | None, offered: Mapping[bytes, Row]) -> Taken:
         """Correct the known entries and store the newest new ones. No `feed`: it is unchanged."""
@@ -37,8 +38,10 @@ class Intake:
         }
         new = {}
         if feed and offered:
-            new = items.correct_known(db, source_id, feed, offered, [*listed.values()], self.now)
-        ready = new | {key: one for key, row in listed.items() if (one := self.admitted(row))}
+            kept = self._kept(offered)
+            new = items.correct_known(db, source_id, feed, kept, [*listed.values()], self.now)
+        allowed = {key: row for key, row in listed.items() if not self.exclusion(row.url)}
+        ready = new | self._kept(allowed)
         ranked = sorted(ready, key=lambda key: self._rank(ready[key]))
         taken = {key: ready[key] for key in ranked[: int(min(self.limit, len(ranked)))]}
         if done := held.keys() - (listed.keys() - taken.keys()):
@@ -49,6 +52,9 @@ class Intake:
         if rows:
             items.insert(db, source_id, rows, self.now)
         return Taken(rows, overflowed=bool(left))
+
+    def _kept(self, rows: Mapping[bytes, Row]) -> dict[bytes, Row]:
+        return dict(zip(rows, self.keep([*rows.values()]), strict=True)) if rows else {}
 
     def _rank(self, row: Row) -> tuple[int, float]:
         return memory.rank(memory.seconds(row.published_at), self.now)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from aubebot.line.fetch import FeedFetch, Fetch, PageFetch, Stop
 from aubebot.reading.articles.article import Article
 from aubebot.reading.feeds.feed import Feed
-from aubebot.store.items import Row
+from aubebot.store.item_row import Row
 from aubebot.store.reads import Edition, Source
 
 

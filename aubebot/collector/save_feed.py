@@ -5,13 +5,12 @@ import logging
 import psycopg
 
 from aubebot.collector import timetable
-from aubebot.collector.entries import row_for, unless_reserved
+from aubebot.collector.entries import row_for
 from aubebot.collector.intake import Intake
 from aubebot.collector.results import FeedRead, FeedStopped
 from aubebot.line.run import Run
 from aubebot.reading.feeds import memory
 from aubebot.store import exclusions, ledger, notices, reads
-from aubebot.store.item_row import Row
 
 logger = logging.getLogger(__name__)
 
@@ -48,13 +47,11 @@ def _save_entries(run: Run, read: FeedRead) -> tuple[int, reads.Contents | None]
     def exclusion(url: str | None) -> str | None:
         return run.exclusions.covering(url) or run.exclusions.covering(read.url)
 
-    def admitted(row: Row) -> Row | None:
-        return None if exclusion(row.url) else unless_reserved(row, read)
-
     entries = feed.entries if feed else []
     skipped = {entry.key: target for entry in entries if (target := exclusion(entry.url))}
     offered = {one.key: row_for(one, read, run.policy) for one in entries if one.key not in skipped}
-    intake = Intake(db, source.id, source.has_waiting, run.policy.items_per_read, now, admitted)
+    limit = run.policy.items_per_read
+    intake = Intake(db, source.id, source.has_waiting, limit, now, exclusion, read.keep)
     rows, overflowed = intake.take(feed, offered)
     dates = [row.published_at for row in rows]
     rate = timetable.rate_after(source, dates, now) if rows else None

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 from urllib.parse import unquote
 
+from aubebot.collector.reservations import withheld
 from aubebot.collector.timetable import due_at
 from aubebot.common import words
 from aubebot.common.addresses import host_of, origin_of, typed
@@ -148,6 +149,8 @@ def of_item(db: Database, policy: Policy, item_id: int) -> Account | None:
     if item.url and item.text_status in ("pending", "unrequested", "disallowed", "expired"):
         facts += _rules_now(db, policy, first[0])
     verdict = ": ".join(filter(None, (_VERDICTS[item.text_status], item.text_reason))) + "."
+    if reason := withheld(db, policy, [item.id]).get(item.id):
+        verdict += f" It is withheld from models, since {reason}."
     story = _in_order(events, facts)
     return Account("article", item.id, item.url, item.title, item.text_status, verdict, story)
 

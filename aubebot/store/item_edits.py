@@ -54,8 +54,7 @@ def _edited(item: Any, row: Row, now: datetime) -> dict[str, Any]:
     values["announced_at"] = row.published_at if is_future else None
     if is_future:
         values |= {"published_at": item.collected_at, "published_on": None}
-    has_text = row.text_status in ("feed", "reserved")
-    if not has_text or item.text_status in ("page", "paywalled", "reserved"):
+    if not _takes_text(item, row):
         values |= {name: getattr(item, name) for name in _TEXT}
     if item.text_status != "unrequested" or item.page_was_asked or not row.page_url:
         del values["page_url"]
@@ -64,6 +63,15 @@ def _edited(item: Any, row: Row, now: datetime) -> dict[str, Any]:
     elif item.final_url:
         del values["publisher_site"]
     return values
+
+
+def _takes_text(item: Any, row: Row) -> bool:
+    """A reservation deletes no text that is stored, and a text that was dropped stays so."""
+    if item.text_status in ("page", "paywalled", "reserved"):
+        return False
+    if (item.text_reason or "").startswith("its text was dropped"):
+        return False
+    return row.text_status == "feed" or (row.text_status == "reserved" and item.body is None)
 
 
 def _is_reworded(item: Any, row: Row) -> bool:

@@ -34,7 +34,7 @@ def save(robot):
     """One read, without the line. Gives how many entries were taken, and whether some must wait."""
     robot.add(URL)
     memory, policy = b"", load_policy("aubebot")
-    answer = SimpleNamespace(url=URL, fetch=SimpleNamespace(reserves=None))
+    answer = SimpleNamespace(url=URL)
 
     def save(*entries, body=None, **changes):
         nonlocal memory
@@ -42,7 +42,7 @@ def save(robot):
         feed = read(body.encode(errors="surrogatepass"), limit=40, memory=memory)
         memory = feed.memory
         rows = {one.key: replace(row_for(one, answer, policy), **changes) for one in feed.entries}
-        intake = Intake(robot.db, robot.source().id, True, 40, time.time(), lambda row: row)
+        intake = Intake(robot.db, robot.source().id, True, 40, time.time(), lambda url: None, list)
         taken, overflowed = intake.take(feed, rows)
         return len(taken), overflowed
 
@@ -133,6 +133,7 @@ POST, TIMES = (f'<source url="https://{name}.test">{name}</source>' for name in 
 FLOOD = "Flood warning for {}. Stay indoors, keep off the roads and listen to the radio."
 # An entry, and the one that takes its place in a feed that is otherwise unchanged.
 SAME = {
+    "one guid, with a new link and date": (entry("a", "/a", CRANE, 5), entry("a", "/b", CRANE, 9)),
     "a token, and no text": (entry("a", "/a", CRANE, 60), entry("b", "/b", CRANE, 60)),
     "a slug and a wholly new headline": (
         entry("a", "/a", CRANE, 5, TEXT),
@@ -222,7 +223,7 @@ def test_notices_that_differ_only_in_their_identifiers(robot, save):
 
 def test_only_a_correction_leaves_a_trace(robot, save):
     save(entry("a", "/a", CRANE, 5, "It works. [3 comments]"))
-    save(entry("a", "/a?v=2", CRANE, 6, "It works. [4 comments]") + "<category>Sea</category>")
+    save(entry("a", "/a?v=2", CRANE, 5, "It works. [4 comments]") + "<category>Sea</category>")
     assert robot.sql("SELECT updated_at, categories FROM items") == [(None, ["Sea"])]
     save(entry("a", "/a", BUS, 5, "It works. [5 comments]"))
     (item,) = robot.items()

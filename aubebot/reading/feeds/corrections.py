@@ -7,7 +7,7 @@ from aubebot.common import limits
 _COUNTED = (
     r"(?:comment(?:s|aires?|ários?|arios?)?|kommentare?|koment\w{2,6}|repl(?:y|ies)|réactions?"
     r"|(?:up)?votes?|points?|likes?|shares?|partages?|views?|vues?|reads?|lectures?|aufrufe"
-    r"|zhlédnutí|score)"
+    r"|zhlédnutí)"
 )
 _NUMBER = r"(?:\d[\d.,]{0,12}(?: \d{3})?k?|no|aucun)"
 _MARK = r"[\n()\[\]|·•,.–—-]"

@@ -110,6 +110,10 @@ class _Matcher:
                 return _NONE if is_running else _STRONG
             return _STRONG if is_shared else _SOME if is_alone else _NONE
 
+        def by_guid(entry: Facts, item: Facts, is_shared: bool) -> float:
+            is_bumped = not is_alone and likeness.is_bumped(entry, item)
+            return _NEVER if is_shared else _SOME if is_bumped else _GOOD
+
         def if_moved(entry: Facts, item: Facts, is_shared: bool) -> float:
             if is_board and entry.title != item.title:
                 return _NEVER
@@ -120,7 +124,7 @@ class _Matcher:
         self._pair(_all_but_guid, _always(_NONE))  # the GUID changes at each read
         self._pair(_guid_and_link, _always(_STRONG))  # several entries have both the same
         self._pair(_link, by_link)
-        self._pair(_guid, _unless_shared(_GOOD))  # the article has moved
+        self._pair(_guid, by_guid)  # the article has moved
         self._pair(_having_no_guid_or_link, _always(_STRONG))
         for key in (_title, _date, _summary):  # GUID and link have both changed
             self._pair(key, if_moved)

@@ -14,7 +14,7 @@ _TELLING_WORDS = 4  # of a title
 _OWN_TEXT_WORDS = 8
 _WORD = re.compile(r"\w+")
 # The address of one story, rather than of a section or of "today's bulletin".
-_STORY_PATH = re.compile(r"(?i)/.*(?:\b(?:live|direct|online)\b|\w-\w+-\w|\d{5})")
+_STORY_PATH = re.compile(r"(?i)/.*(?:\b(?:live|direct|online)\b|\w(?:-\w+){3}|\d{5})")
 
 
 class Facts(NamedTuple):
@@ -56,6 +56,11 @@ def are_told_apart(entry: Facts, item: Facts) -> bool:
     return entry.guid != item.guid and any(one and other and one != other for one, other in pairs)
 
 
+def is_bumped(entry: Facts, item: Facts) -> bool:
+    """The same headline, dated again on the same day."""
+    return entry.title == item.title and _are_within(entry, item, _ONE_DAYS_NEWS)
+
+
 def has_moved(entry: Facts, item: Facts, common: Common, is_alone: bool) -> bool:
     """GUID and link have both changed: a new token, slug or site engine."""
     text, item_text = _text(entry), _text(item)
@@ -73,6 +78,8 @@ def has_moved(entry: Facts, item: Facts, common: Common, is_alone: bool) -> bool
         if same_date and texts_agree:
             return is_telling or same_minute or shorter > 0
         return (same_minute and is_telling) or (near_date and same_text)
+    if _are_of_a_series(entry.title, item.title):
+        return same_minute and same_text and entry.summary == item.summary
     if _is_reworded(entry.title, item.title):
         is_lifted = same_text and near_date and entry.summary == item.summary and not is_alone
         return (same_minute and texts_agree) or (same_date and same_text) or is_lifted
@@ -83,7 +90,10 @@ def is_running_story(entry: Facts, item: Facts, is_alone: bool) -> bool:
     """One link, with a new GUID, date and wording each time that the story moves on."""
     path = entry.url or ""
     is_story_path = bool(_STORY_PATH.search(path))
-    if not is_story_path and (is_alone or not _are_within(entry, item, _ONE_DAYS_NEWS)):
+    is_recent = _are_within(entry, item, _ONE_DAYS_NEWS)
+    if not is_story_path and (is_alone or not is_recent):
+        return False
+    if _are_of_a_series(entry.title, item.title) and not (is_story_path and is_recent):
         return False
     said, item_said = (_long_words(f"{one.title} {one.summary}") for one in (entry, item))
     in_titles = _long_words(entry.title) & _long_words(item.title)
@@ -91,7 +101,7 @@ def is_running_story(entry: Facts, item: Facts, is_alone: bool) -> bool:
     shared = said & item_said
     if len(shared) >= _OWN_TEXT_WORDS and 2 * len(shared) >= min(len(said), len(item_said)):
         return True
-    return is_story_path and bool(in_titles or in_slug & shared)
+    return bool(in_titles or in_slug & shared) if is_story_path else len(in_titles) > 1
 
 
 def _is_telling(date: datetime | None, common: Common) -> bool:
@@ -119,6 +129,19 @@ def _words(text: str) -> list[str]:
 
 def _long_words(text: str) -> set[str]:
     return {word for word in _words(text) if len(word) > 3}
+
+
+def _are_of_a_series(title: str, other: str) -> bool:
+    """One form, filled in with another number, town or day."""
+    words, others = _WORD.findall(title), _WORD.findall(other)
+    swapped = set(words) ^ set(others)
+    # Where every word has a capital, a capital marks no name.
+    has_names = any(word.islower() for word in words)
+    return (
+        bool(set(words) - set(others) and set(others) - set(words))
+        and bool(set(words) & set(others))
+        and all(not word.isalpha() or (has_names and word[0].isupper()) for word in swapped)
+    )
 
 
 def _is_reworded(title: str, other: str) -> bool:

@@ -158,9 +158,15 @@ class _Reader:
         )
 
     def _authors(self, fields: _Fields) -> list[str]:
-        people = next(filter(None, map(fields.get, _AUTHORS)), ())
-        names = (_first(self.fields(one), "name") if len(one) else one.text for one in people)
-        return list(filter(None, names))
+        for name in _AUTHORS:
+            if names := [found for one in fields.get(name, ()) if (found := self._name_of(one))]:
+                return names
+        return []
+
+    def _name_of(self, person: etree._Element) -> str:
+        if not len(person):
+            return (person.text or "").strip()
+        return _first(self.fields(person), "name", "a")
 
     def _inherited_authors(self, source: etree._Element | None) -> list[str]:
         return self._feed_authors if source is None else self._authors(self.fields(source))
@@ -221,7 +227,8 @@ def _links(fields: _Fields, guid: str) -> tuple[list[str], str]:
 
 
 def _is_page(field: etree._Element) -> bool:
-    return "html" in field.get("type", "html") and field.get("rel") in (None, "related", "via")
+    kind = field.get("type", "" if field.get("url") else "html")  # an enclosure is a file
+    return "html" in kind and field.get("rel") in (None, "related", "via")
 
 
 def _texts(fields: _Fields, names: tuple[str, ...], plain_by_default: bool) -> list[RawText]:

@@ -2,7 +2,7 @@
 
 import io
 from base64 import b64encode
-from html import escape
+from html import escape, unescape
 
 import feedparser
 import pytest
@@ -63,18 +63,18 @@ def test_the_two_agree(form, entries, head, prefix):
     body = form(entries, head, prefix).encode()
     theirs = feedparser.parse(io.BytesIO(body), sanitize_html=False).entries
     ours = [(one.title, one.url, one.summary) for one in read(body).entries]
-    assert ours == [(one.title, one.link, one.summary) for one in theirs]
+    assert ours == [(unescape(one.title), one.link, unescape(one.summary)) for one in theirs]
     assert len(ours) == len(entries)
 
 
 @pytest.mark.parametrize(
     "body",
     [
-        '<r:rss xmlns:r="urn:r"><r:channel><r:item><r:title>A</r:title></r:item></r:channel></r:rss>',
+        "<r:rss><r:channel><r:item><r:title>A</r:title></r:item></r:channel></r:rss>",
         '<r:rss xmlns:r="urn:r"><channel><item><title>A</title></item></channel></r:rss>',
         rss("<title>A</title>", channel="<rss>https://gazette.test/rss</rss>"),
         rss("<title>A</title>", channel="<x:rss>https://gazette.test/rss</x:rss>"),
-        f"<html><body>{rss('<title>A</title>')}</body></html>",
+        '<rss version="2.0"><channel/><x:feed></x:feed></rss><item><title>A</title></item>',
     ],
 )
 def test_unusual_roots(body):
