@@ -6,14 +6,14 @@ from aubebot.collector.results import FeedRead
 from aubebot.common.url_keys import page_key
 from aubebot.policy import Policy
 from aubebot.reading.feeds.feed import Entry
-from aubebot.reading.text import one_line, shortened
+from aubebot.reading.text import shortened
 from aubebot.store.item_row import Row
 
 _IMAGE = re.compile(r"(?i)[^?]*\.(avif|bmp|gif|ico|jpe?g|png|svg|tiff?|webp)(\?|$)")
 
 
 def row_for(entry: Entry, read: FeedRead, policy: Policy) -> Row:
-    chars = len(one_line(entry.text))
+    chars = len(entry.text) - entry.text.count("\n\n")  # a break between paragraphs counts as one
     page = page_key(entry.url) if entry.url else None
     body = reason = None
     if policy.read_pages == "short-summary" and chars >= policy.short_summary_chars:

@@ -9,6 +9,12 @@ from aubebot.common import limits
 _PORTS = {"http": 80, "https": 443}
 _LOOPBACK = re.compile(r"(?i)(localhost|127(\.\d+){3}|\[::1\])([:/]|$)")
 _HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*|[0-9a-f:.]+")
+# Most links are in normal form already, and this check costs far less than putting one there.
+_ALREADY_NORMAL = re.compile(
+    r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::(?!80/|443/)(?:[1-5]\d{4}|[1-9]\d{0,3}))?"
+    r"/(?:[\w.~/,-]|%[0-9A-F]{2})*(?:\?[\w.~=&-]+)?",
+    re.ASCII,
+)
 
 
 def normal(address: str) -> str:
@@ -16,10 +22,12 @@ def normal(address: str) -> str:
 
     Raises ValueError, with the reason, for anything the robot could not ask for.
     """
-    from w3lib.url import safe_url_string  # slow to import, and most commands do without
-
     if len(address) > limits.ADDRESS_CHARS:
         raise ValueError(f"the address is longer than {limits.ADDRESS_CHARS} characters")
+    if _ALREADY_NORMAL.fullmatch(address):
+        return address
+    from w3lib.url import safe_url_string  # slow to import, and most commands do without
+
     parts = urlsplit(address.strip())
     if parts.scheme not in _PORTS:
         raise ValueError("only http and https addresses are read")

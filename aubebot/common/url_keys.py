@@ -77,6 +77,8 @@ def spellings(url: str) -> list[str]:
 
 
 def without_tracking(url: str) -> str:
+    if "?" not in url and "#" not in url:
+        return url
     rest, hash_mark, fragment = url.partition("#")
     path, question_mark, query = rest.partition("?")
     anchor, inner_mark, inner_query = fragment.partition("?")  # parameters added after an anchor

@@ -2,9 +2,10 @@ import contextlib
 
 import h11
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from aubebot.common import addresses
 from aubebot.common.addresses import normal, origin_of, typed
 
 
@@ -31,3 +32,9 @@ def test_a_normal_address_is_stable_and_can_be_sent(host, rest):
     if url:
         assert normal(url) == url
         h11.Request(method="GET", target=url.removeprefix(origin_of(url)), headers=[("Host", "a")])
+
+
+@settings(max_examples=300, derandomize=True)
+@given(st.from_regex(addresses._ALREADY_NORMAL, fullmatch=True))
+def test_what_is_taken_for_normal_is_so(address):
+    assert normal(f" {address}") == address  # the space sends it the long way
