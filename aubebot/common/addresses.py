@@ -9,10 +9,12 @@ from aubebot.common import limits
 _PORTS = {"http": 80, "https": 443}
 _LOOPBACK = re.compile(r"(?i)(localhost|127(\.\d+){3}|\[::1\])([:/]|$)")
 _HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*|[0-9a-f:.]+")
+_BYTE = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 # Most links are in normal form already, and this check costs far less than putting one there.
 _ALREADY_NORMAL = re.compile(
-    r"https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::(?!80/|443/)(?:[1-5]\d{4}|[1-9]\d{0,3}))?"
-    r"/(?:[\w.~/,-]|%[0-9A-F]{2})*(?:\?[\w.~=&-]+)?",
+    rf"https?://(?:(?:[a-z0-9-]+\.)+[a-z]+|(?:{_BYTE}\.){{3}}{_BYTE})"
+    r"(?::(?!80/|443/)(?:[1-5]\d{4}|[1-9]\d{0,3}))?"
+    r"(?:/(?:[\w~,-][\w.~,-]*)?)+(?:\?[\w.~=&-]+)?",
     re.ASCII,
 )
 
