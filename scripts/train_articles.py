@@ -19,12 +19,15 @@ from aubebot.reading.articles.features import features
 from aubebot.reading.articles.hints import letters
 from aubebot.reading.page import parse_page
 from benchmarks._articles import cases_in, shingles
+from scripts.invented_articles import invented_cases
 
-TREES = 150
+TREES = 250
+INVENTED_WORTH = 1.5  # beside 25 for a page with its whole text, and up to 16 for one with snippets
 SETTINGS = {
     "objective": "binary",
     "max_depth": model.DEPTH,
     "num_leaves": 20,
+    "learning_rate": 0.06,
     "min_sum_hessian_in_leaf": 0.5,
     "lambda_l2": 3,
     "feature_fraction": 0.3,
@@ -54,8 +57,10 @@ def _by_whole_text(case, texts, weights):
         [len(s) > 1 and (s & true).total() > s.total() / 2 for s in map(shingles, texts)]
     )
     # A line too short for shingles counts where it stands within the text.
-    labels |= _between(labels) & [letters(text) in spelt for text in texts]
-    return labels, weights / weights.sum() * 25 * labels.any()
+    is_placed = _between(labels) | (case.set == "invented")
+    labels |= is_placed & [letters(text) in spelt for text in texts]
+    worth = INVENTED_WORTH if case.set == "invented" else 25
+    return labels, weights / weights.sum() * worth * labels.any()
 
 
 def _by_snippets(case, texts, weights):
@@ -113,6 +118,6 @@ def _flattened(trees):
 
 if __name__ == "__main__":
     cases = [case for case in cases_in(Path(sys.argv[1])) if not case.is_held_out]
-    trees = train(filter(None, map(example, cases)))
+    trees = train(filter(None, map(example, cases + invented_cases(300))))
     file = Path(model.__file__).with_name("trees.json")
     file.write_text(json.dumps(trees, separators=(",", ":")) + "\n")

@@ -46,8 +46,10 @@ def read_article(
     """`title`, `summary` and `link` are the feed's. Raises UnreadablePage if it is no article."""
     blocks = _article_blocks(page, title, summary)
     lines = _paragraphs(blocks)
-    if not any(block.is_prose for block in blocks):
-        lines = _declared_text(page).splitlines() or lines
+    if not any(block.is_prose for block in blocks):  # a poem or a table, or else a bare frame
+        plain = [block.element.tag for block in blocks if not block.linked]
+        is_text = len(plain) >= 5 or "p" in plain or "pre" in plain
+        lines = _declared_text(page).splitlines() or (lines if is_text else [])
     text = unicodedata.normalize("NFC", "\n\n".join(filter(None, map(one_line, lines))))
     if reason := why_missing(page, text, title, link, final_url):
         raise UnreadablePage(reason)

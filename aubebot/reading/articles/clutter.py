@@ -6,9 +6,9 @@ from copy import copy
 from lxml.html import HtmlElement
 
 from aubebot.reading.articles.hints import CLUTTER, LABEL, kinds_of, letters
-from aubebot.reading.blocks import Block, blocks_of, spans_of, word_set
+from aubebot.reading.blocks import Block, blocks_of, names_of, spans_of, word_set
 
-_NEVER_TEXT = word_set("button input video audio object canvas figcaption")
+_NEVER_TEXT = word_set("button input video audio object canvas")
 
 
 def without_clutter(page: HtmlElement, vouched_for: str) -> list[Block]:
@@ -23,26 +23,30 @@ def without_clutter(page: HtmlElement, vouched_for: str) -> list[Block]:
         if block.is_prose or block.element.tag == "h1":
             is_vouched_for = block.element.tag == "h1" or letters(block.text[:80]) in vouched_for
             prose[nearest[block.element]] += block.size * (3 if is_vouched_for else 1)
-    weights = {box: size * _trust(box, nearest) for box, size in prose.items()}
+    alike = Counter(_style(box) for box in prose)
+    weights = {box: size * _trust(box, nearest, alike) for box, size in prose.items()}
     least = max([100, *(weight * 0.4 for weight in weights.values())])
     rivals = [box for box, weight in weights.items() if weight > least and box is not None]
-    spared = {None, *rivals, *(outer for box in rivals for outer in box.iterancestors())}
-    twins = {box.get("class") for box in rivals} - {None}  # as when each paragraph has a wrapper
-    return [
-        block
-        for block in blocks
-        if (box := nearest[block.element]) in spared or box.get("class") in twins
-    ]
+    wrappers = {None, *(outer for box in rivals for outer in box.iterancestors())}
+    styles = set(map(_style, rivals))  # each paragraph may have a wrapper of its own
+    return [b for b in blocks if (box := nearest[b.element]) in wrappers or _style(box) in styles]
 
 
-def _trust(box: HtmlElement, nearest: dict[HtmlElement, HtmlElement]) -> float:
-    """A reader's comment or a cookie notice can be longer than the article."""
+def _style(box: HtmlElement) -> object:
+    return None if box is None else (box.tag, box.get("class") or box.get("id"))
+
+
+def _trust(
+    box: HtmlElement, nearest: dict[HtmlElement, HtmlElement], alike: Counter[object]
+) -> float:
+    """Readers' comments, a cookie notice or a side bar can be longer than the article."""
     if box is None or box.find(".//h1") is not None:
         return 1
-    outer = nearest[box.getparent()]
-    kinds = kinds_of(box)
-    is_in_thread = "comments" in kinds and outer is not None and "comments" in kinds_of(outer)
-    return 0.05 if is_in_thread else 0.2 if kinds & {"frame", "unseen"} else 1
+    outer, kinds = nearest[box.getparent()], kinds_of(box)
+    is_nested = outer is not None and "comments" in kinds & kinds_of(outer)
+    if (is_nested and alike[_style(box)] > 1) or "comments" in names_of(box).split():
+        return 0.05
+    return 0.3 if is_nested or box.tag == "aside" or kinds & {"frame", "unseen"} else 1
 
 
 def _tidied(page: HtmlElement) -> HtmlElement:
@@ -53,7 +57,7 @@ def _tidied(page: HtmlElement) -> HtmlElement:
         is_in_sentence = bool((element.tail or "").strip())
         if element.tag in _NEVER_TEXT or ("unseen" in kinds and not is_in_sentence):
             element.clear(keep_tail=True)  # removing it would take lxml quadratic time
-            element.tag = "div" if element.tag == "figcaption" else "span"
+            element.tag = "span"
         elif kinds & CLUTTER and not is_in_sentence:
             element.tag = "div"  # a block of its own, to be judged apart
     return body

@@ -11,7 +11,7 @@ from aubebot.reading.blocks import Block, spans_of
 
 Column = np.ndarray[Any, Any]  # one number for each block
 
-_TAGS = {"p": 0, "li": 1, "dd": 1, "td": 2, "th": 2, "h1": 6, "h2": 5, "h3": 5, "h4": 4, "h5": 4}
+TAGS = {"p": 0, "li": 1, "td": 2, "th": 2, "div": 3, "h4": 4, "h3": 5, "h2": 5, "h1": 6}
 
 
 def features(blocks: list[Block], titles: list[str], opinions: dict[str, str]) -> dict[str, Column]:
@@ -20,8 +20,7 @@ def features(blocks: list[Block], titles: list[str], opinions: dict[str, str]) -
     found = dict(zip(lines[0], np.array([[*line.values()] for line in lines]).T, strict=True))
     sizes, is_prose = found["size"], (found["size"] > 50) * (1 - found["linked"])
     prose = _running_share(sizes * is_prose)
-    summary = _running_share(sizes * is_prose * (found["summary"] == 1))
-    headline = np.argmax(found["title"] + 2 * (found["tag"] == _TAGS["h1"]) * (1 + found["title"]))
+    headline = np.argmax(found["title"] + 2 * (found["tag"] == TAGS["h1"]) * (1 + found["title"]))
     found["prose since headline"] = prose[:-1] - prose[headline]
     boxes, named = _boxes_around(blocks)
     for kind, (start, end) in zip(hints.KINDS, named, strict=True):
@@ -29,7 +28,6 @@ def features(blocks: list[Block], titles: list[str], opinions: dict[str, str]) -
     for level, (start, end) in enumerate(boxes):
         found[f"blocks in box {level}"] = end - start
         found[f"headline in box {level}"] = (start <= headline) & (headline < end)
-        found[f"summary in box {level}"] = summary[end] - summary[start]
     numbers: dict[object, int] = {}
     styles = np.array([numbers.setdefault(_style(block), len(numbers)) for block in blocks])
     for name, values in (("prose", is_prose), ("links", found["linked"])):
@@ -54,11 +52,6 @@ def _spread(values: Column, sizes: Column, styles: Column, boxes: Column) -> Ite
         yield f"in box {level}", held
         density = held * amounts.sum() / ((size[end] - size[start]) * sizes.sum())
         yield f"in box {level}, density", density
-    starts, ends = boxes.transpose(1, 0, 2).reshape(2, -1)
-    for bulk in (0.6, 0.9):  # how far a block is from the smallest box that holds this share
-        best = np.argmin(ends - starts + len(share) * (share[ends] - share[starts] < bulk))
-        distance = np.maximum(size[starts[best]] - size[:-1], size[1:] - size[ends[best]])
-        yield f"distance to {bulk}", distance.clip(0)
 
 
 def _of_line(block: Block, titles: list[str], opinions: dict[str, str]) -> dict[str, float]:
@@ -71,7 +64,7 @@ def _of_line(block: Block, titles: list[str], opinions: dict[str, str]) -> dict[
         "title": any(len(text) * 2 > len(title) and text.casefold() in title for title in titles),
         "size": block.size,
         "linked": block.linked / len(text) * (0.25 if is_sentence else 1),
-        "tag": _TAGS.get(block.element.tag, 3),
+        "tag": TAGS.get(block.element.tag, TAGS["div"]),
         "named": bool(block.element.get("class")),
         "sentence": bool(hints.SENTENCE_END.search(text[-4:])),
         "commas": text.count(", "),

@@ -45,7 +45,7 @@ KINDS = {
     "subscription cta noprint nocontent",
     "teaser": "related relatedposts recommended recommendations recirc trending popular readmore "
     "teaser",
-    "picture": "caption credit credits gallery slideshow carousel",
+    "picture": "<figcaption> caption credit credits gallery slideshow carousel",
     "byline": "byline author bio timestamp tags copyright disclaimer contact",
     "comments": "comment comments commentlist disqus kommentare commentaires comentarios respond",
     "unseen": "<hidden> tooltip popover rollover hovercard",

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from aubebot.reading.articles.features import Column, features
+from aubebot.reading.articles.features import TAGS, Column, features
 from aubebot.reading.articles.hints import letters
 from aubebot.reading.blocks import Block
 
@@ -35,22 +35,25 @@ def _likely(chances: Column, known: dict[str, Column]) -> Column:
     sure = chances > min(0.55, max(0.15, chances.max() * 0.8))
     is_paragraph = (known["sentence"] > 0) & (known["size"] > 80) & (known["linked"] < 0.3)
     may_open = is_paragraph & (known["prose since headline"] >= 0) & (chances > 0.1)
+    may_follow = _from_first(sure) & (chances > 0.2)
+    is_like_the_rest = (known["sentence"] > 0) & (known["prose in style"] > 0.5)
     return np.asarray(
-        sure | (_up_to_last(sure) & (may_open | (_from_first(sure) & (chances > 0.2))))
+        sure | (_up_to_last(sure) & (may_open | may_follow)) | (may_follow & is_like_the_rest)
     )
 
 
 def _trimmed(kept: Column, known: dict[str, Column]) -> Column:
     """Without the headline, teasers, a dateline above the text and promotion below it."""
     is_line = (known["size"] < 60) & (known["sentence"] == 0)
-    heads_links = is_line & (known["tag"] > 3) & (known["links at +1"] > 0.8)
+    heads_links = is_line & (known["tag"] > TAGS["div"]) & (known["links at +1"] > 0.8)
     is_teaser = (known["blocks in box 0"] <= 3) & (known["links in box 0, density"] > 0.3)
     is_teaser &= known["prose in style"] < 0.1
     is_pointer = known["see also"] * known["linked"] > 0.4
     kept = kept & ~((known["title"] > 0) | heads_links | is_teaser | is_pointer)
-    is_dateline = is_line & (known["digits"] > 0.15) & (known["tag"] == 3)
+    is_preamble = is_line & (known["digits"] > 0.15) & (known["tag"] == TAGS["div"])
+    is_preamble |= known["tag"] == TAGS["h1"]
     is_promotion = (known["promotes"] > 0) & (known["quotes"] == 0)
-    return np.asarray(kept & _from_first(kept & ~is_dateline) & _up_to_last(kept & ~is_promotion))
+    return np.asarray(kept & _from_first(kept & ~is_preamble) & _up_to_last(kept & ~is_promotion))
 
 
 def _from_first(marks: Column) -> Column:
