@@ -4,13 +4,13 @@ SHARED ?= ../shared
 BENCHMARKS := $(basename $(notdir $(wildcard benchmarks/[a-z]*.py)))
 export SOURCES
 
-.PHONY: run test lint bench bench-stories peers postgresql chromium pgbouncer
+.PHONY: run test lint bench bench-stories peers postgresql chromium pgbouncer hugo nginx
 .NOTPARALLEL:
 
 run: .venv/installed postgresql
 	@$(BIN)/python scripts/first_run.py
 
-test: .venv/installed-dev $(BIN)/wacz .venv/node_modules postgresql chromium pgbouncer
+test: .venv/installed-dev $(BIN)/wacz .venv/node_modules postgresql chromium pgbouncer hugo nginx
 	$(BIN)/pytest -q -n 4
 
 lint: .venv/installed-dev
@@ -44,6 +44,12 @@ chromium:
 
 pgbouncer:
 	@PATH=$$PATH:/usr/sbin command -v pgbouncer >/dev/null || sh scripts/install-package.sh pgbouncer
+
+nginx:
+	@PATH=$$PATH:/usr/sbin command -v nginx >/dev/null || sh scripts/install-package.sh nginx-light
+
+hugo:
+	@command -v hugo >/dev/null || sh scripts/install-package.sh hugo
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "AubeBot needs Python 3.11.")'
