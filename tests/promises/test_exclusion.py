@@ -1,15 +1,8 @@
 import pytest
 
 from tests.support.content import LONG_TEXT, article, entry, feed, pages_asked, publish
+from tests.support.names import named
 from tests.support.web import redirect
-
-
-def named(robot, web, *names):
-    sites = [web.site() for _ in names]
-    robot.resolve({name: site.host for name, site in zip(names, sites, strict=True)})
-    for name, site in zip(names, sites, strict=True):
-        site.url = lambda path="/", name=name, site=site: f"http://{name}:{site.port}{path}"
-    return sites
 
 
 def test_a_domain_and_its_subdomains_get_no_request_and_no_row(robot, web):

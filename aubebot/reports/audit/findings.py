@@ -52,8 +52,7 @@ def findings(span: Span) -> list[Finding]:
     span.values["most"] = MOST_BREACHES_LISTED
     with span.twin() as twin, ThreadPoolExecutor(1) as beside:
         later = {p: beside.submit(_finding, twin, p) for p in PROMISES if not p.needs_reading}
-        span.values |= _robots_facts(span) | _pauses(span)
-        span.values["reserved_ids"] = _reserved_pages(span)
+        span.values |= _robots_facts(span) | _pauses(span) | _reserved(span)
         found = {p: _finding(span, p) for p in PROMISES if p.needs_reading}
         return [found.get(promise) or later[promise].result() for promise in PROMISES]
 
@@ -92,17 +91,20 @@ def _robots_facts(span: Span) -> dict[str, list[Any]]:
     )
 
 
-def _reserved_pages(span: Span) -> list[int]:
-    """The requests for a page that its origin's tdmrep.json reserves."""
-    reserved = []
-    for file in span.rows("_tdmrep_files"):
-        from aubebot.reading.rules.tdmrep import (
-            SiteRules,
-        )  # slow to import, and few policies need it
+def _reserved(span: Span) -> dict[str, list[Any]]:
+    """The requests for a page, or for a feed whose text was kept, that a site's file reserves."""
+    found = []
+    for file in span.rows("_reserving_files"):
+        from aubebot.reading.rules.robots import Rules  # slow to import, and seldom needed
+        from aubebot.reading.rules.tdmrep import SiteRules
 
-        reserves = SiteRules(file.body).reserves
-        reserved += [id for id, url in zip(file.ids, file.urls, strict=True) if reserves(url)]
-    return reserved
+        rules = SiteRules(file.body) if file.is_tdmrep else Rules(file.body, file.token)
+        name = "tdmrep.json" if file.is_tdmrep else "robots.txt"
+        for id, item_id, url in zip(file.ids, file.item_ids, file.urls, strict=True):
+            if rules.reserves(url):
+                what = f"item {item_id}, yet it holds its text" if item_id else "the page"
+                found.append((id, f"{name} reserves {what}"))
+    return _columns(found, "reserved_ids", "reserved_reasons")
 
 
 def _pauses(span: Span) -> dict[str, list[Any]]:

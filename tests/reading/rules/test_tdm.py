@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -29,3 +30,34 @@ def test_noai_binds_the_robot_that_it_names():
     assert signal("other: noindex", "noai")
     assert signal("aubebot: noai")
     assert signal("max-snippet: 20, noai")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"tdm-reservation": 1}',
+        '[{"tdm-reservation": "1", "tdm-policy": "https://paper.test/terms"}]',
+        '\ufeff[{"location": "/", "tdm-reservation": true}]',
+        '{"rules": [{"Location": "news/", "TDM_Reservation": 1}]}',
+        '{"/free/": {"tdm-reservation": 0}, "/news/": {"tdm-reservation": 1}}',
+        '[{"location": ["/a", "https://paper.test/news/*"], "tdm-reservation": 1}]',
+        '[{"tdm-reservation": 0}, {"location": "/news", "tdm-reservation": 1}]',
+        '[{"location": "/free", "tdm-reservation": 0}, {"location": "/", "tdm-reservation": 1},]',
+        "// ours\n[{location: '/', 'tdm-reservation': 1}]",
+    ],
+)
+def test_a_file_whose_meaning_is_plain_is_obeyed(text):
+    assert SiteRules(text.encode()).reserves("http://paper.test/news/1")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"tdm-reservation": 0}',
+        '[{"location": "/photos/", "tdm-reservation": 1},]',
+        '{"/photos/": {"tdm-reservation": 1}}',
+        '<html>Write {"tdm-reservation": 1} in the file.</html>',
+    ],
+)
+def test_and_so_is_one_that_plainly_leaves_a_page_free(text):
+    assert SiteRules(text.encode()).reserves("http://paper.test/news/1") is None

@@ -8,7 +8,7 @@ from aubebot.reports.audit import audit
 from aubebot.reports.audit.promises import PROMISES
 from tests.support.content import LONG_TEXT, PAID, article, entry, feed
 from tests.support.robot import Robot
-from tests.support.web import Reply, Web, redirect
+from tests.support.web import TDMREP, Reply, Web, redirect
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +69,23 @@ def path(to):
     return change(f"url = '{{origin}}{to}'")
 
 
+def site_file(origin, since="-1 hour"):
+    """A tdmrep.json that reserves everything."""
+    return [
+        f"DELETE FROM robots_files WHERE url = '{origin}{TDMREP}'",
+        f"""WITH text AS (INSERT INTO robots_texts (digest, body)
+                          VALUES ('x', 'tdm-reservation: 1') RETURNING id)
+            INSERT INTO robots_files (url, text_id, fetched_at, changed_at)
+            SELECT '{origin}{TDMREP}', id, now(), now() + '{since}' FROM text""",
+    ]
+
+
+def rsl_terms(kind, subject, since):
+    rules = """'[["*", "RSL terms prohibit AI input"]]'"""
+    return f"INSERT INTO reservations VALUES ('{kind}', '{subject}', {rules}, now() + '{since}')"
+
+
+NO_AI_INPUT = "Content-Signal: ai-input=no"
 FEED, FEED_AGAIN = ("/feed.xml", 1), ("/feed.xml", 2)
 PAGE, HOP, RETRY = ("/articles/1", 1), ("/story", 1), ("/articles/5", 2)
 FIRST_TRY = "(SELECT min(id) FROM requests WHERE url = '{origin}/articles/5')"
@@ -150,6 +167,27 @@ PLANTS = [
     ("paywall", ("/articles/3", 1), "paid", ["UPDATE items SET body = 'Text'"]),
     ("reservation", PAGE, "reserved", [answer("x-robots-tag", "noindex, noai")]),
     ("reservation", PAGE, "tdmrep.json", ["DELETE FROM requests WHERE kind = 'tdmrep'"]),
+    ("reservation", PAGE, "robots.txt reserves the page", [robots_txt(NO_AI_INPUT)]),
+    ("reservation", FEED, "robots.txt reserves item", [robots_txt(NO_AI_INPUT)]),
+    ("reservation", PAGE, "tdmrep.json reserves the page", site_file("{origin}")),
+    ("reservation", FEED, "tdmrep.json reserves item", site_file("{origin}")),
+    (
+        "reservation",
+        FEED,
+        "tdmrep.json reserves item",
+        [*site_file("http://www.test"), "UPDATE items SET url = 'http://www.test/' || id"],
+    ),
+    ("reservation", FEED, "feed was reserved", [answer("tdm-reservation", "1")]),
+    ("reservation", FEED, "feed was reserved", [answer("content-signal", "ai-input=no")]),
+    ("reservation", FEED, "RSL", [rsl_terms("entry", "1 entry-6", "-1 hour")]),
+    ("reservation", FEED, "RSL", [rsl_terms("feed terms", "1", "-1 hour")]),
+    (
+        "reservation",
+        FEED,
+        "had not been read",
+        ["UPDATE requests SET status = 503 WHERE kind = 'tdmrep'"],
+    ),
+    ("reservation", RETRY, "less than a day", [path(TDMREP), change("kind = 'tdmrep'")]),
     (
         "refusal",
         PAGE,
@@ -189,6 +227,16 @@ PLANTS = [
     ("public-only", PAGE, "fd00::1", [change("address = 'fd00::1'")]),
     ("public-only", PAGE, "not typed", [UNTRUSTED, change("source_id = 2")]),
     ("working-text", PAGE, "image", [answer("content-type", "image/png")]),
+    (
+        "working-text",
+        ("/robots.txt", 2),
+        "text_seconds",
+        [
+            policy(text_seconds=3600),
+            "UPDATE items SET collected_at = now() - interval '2 hours'",
+            f"DELETE FROM requests WHERE run_id = 2 AND id < {ROBOTS}",
+        ],
+    ),
     ("ledger", PAGE, "never completed", [change("finished_at = NULL")]),
     ("ledger", PAGE, "no run", [change("run_id = 77")]),
     ("ledger", ("/robots.txt", 1), "lacks 1", [f"DELETE FROM requests WHERE id = {FIRST_TRY}"]),
@@ -237,6 +285,9 @@ def test_a_planted_breach_is_found(record, promise, asked, words, statements):
         ["INSERT INTO exclusions (kind, target) VALUES ('ip', '{host}')"],  # since those requests
         [exclude("ip", "{host}"), "UPDATE exclusions SET lifted_at = added_at + interval '1 s'"],
         ["DELETE FROM items"],
+        site_file("{origin}", since="1 hour"),  # reserved after the texts were collected
+        [rsl_terms("entry", "1 entry-6", "1 hour")],
+        [policy(text_seconds=3600)],
         [change("status = 408", FIRST_TRY)],
     ],
 )

@@ -9,7 +9,7 @@ WITH policy AS MATERIALIZED (
         wait_seconds float8, max_pause_seconds float8, feed_interval_seconds float8,
         max_backoff_seconds float8, items_per_read integer, short_summary_chars integer,
         pages_per_source integer, pages_total integer, quota_window_seconds float8,
-        site_interval_seconds float8)
+        site_interval_seconds float8, text_seconds float8)
 ), run AS MATERIALIZED (
     SELECT id AS run_id, spider, trusted_networks, ending, policy.*,
            (started_at < %(complete_since)s::timestamptz) IS TRUE AS pruned
@@ -66,6 +66,19 @@ page_item AS NOT MATERIALIZED (
               WHERE url = page.url AND page_url IS NULL) pointing
     ) item ON true
     WHERE kind = 'page' AND parent_id IS NULL
+),
+-- Each item that holds a feed's text, with the read that brought it. A run reads a source once.
+feed_text AS NOT MATERIALIZED (
+    SELECT read.*, item_id, guid, item_url, collected_at, text_status
+    FROM (SELECT items.id AS item_id, guid, url AS item_url, collected_at, text_status, source_id,
+                 ids[width_bucket(collected_at, times)] AS run_id
+          FROM items, (SELECT array_agg(started_at ORDER BY started_at) AS times,
+                              array_agg(id ORDER BY started_at) AS ids
+                       FROM runs WHERE id >= %(first_run)s) starts
+          WHERE collected_at >= (SELECT min(started_at) FROM runs WHERE id >= %(first_run)s)
+            AND body IS NOT NULL AND page_url IS NULL) item
+    JOIN audited read USING (run_id, source_id)
+    WHERE kind = 'feed' AND (status BETWEEN 200 AND 299 OR status = 304)
 ),
 -- When the clock was set back, the same times came twice.
 replayed AS MATERIALIZED (

@@ -3,7 +3,7 @@ WITH refused AS MATERIALIZED (
     WHERE refusal IS NOT NULL OR status IN (401, 402, 403, 410, 429, 451)
 ), pause AS MATERIALIZED (
     -- Without Retry-After a pause lasts at least one doubled interval.
-    SELECT ledger.id, host, ended,
+    SELECT ledger.id, host, ended, asked IS NOT NULL AS was_asked,
            lead(ledger.id, 1, %(last)s) OVER (PARTITION BY host ORDER BY ledger.id) AS next_id,
            least(max_pause_seconds, coalesce(asked, greatest(
                feed_interval_seconds, least(2 * feed_interval_seconds, max_backoff_seconds))))
@@ -11,7 +11,7 @@ WITH refused AS MATERIALIZED (
     FROM unnest(%(pause_ids)s::bigint[], %(pause_seconds)s::float8[]) AS asked (id, asked)
     JOIN ledger USING (id) JOIN runs ON runs.id = run_id JOIN policy USING (policy_id)
 ), paused AS (
-    SELECT request.id, pause.id AS pause_id,  -- a new policy can cut a pause short
+    SELECT request.id, pause.id AS pause_id, was_asked,  -- a new policy can cut a pause short
            date_part('epoch', began - pause.ended) - least(seconds, max_pause_seconds) AS beyond
     FROM pause, LATERAL (
         SELECT id, run_id, began FROM ledger
@@ -43,8 +43,10 @@ WITH refused AS MATERIALIZED (
     WHERE kind = 'feed' AND rtrim(url, '/') = prefix || bare
 ), suspect AS (
     SELECT id, beyond, CASE WHEN beyond < 0 THEN concat(
-               round(-beyond::numeric, 1), ' s before the end of the pause that request ', pause_id,
-               ' was given') END AS breach
+               round(-beyond::numeric, 1), ' s before the end of the pause that ',
+               CASE WHEN was_asked THEN 'the host asked for in'
+                    ELSE 'the robot owed as its own back-off after' END, ' request ', pause_id)
+           END AS breach
     FROM paused
     UNION ALL
     SELECT id, NULL, 'its source had been closed by the answer to request ' || request_id
