@@ -13,7 +13,7 @@ from aubebot.common.url_keys import page_key
 from aubebot.line.run import Run
 from aubebot.middlewares.article_origins import ArticleOrigins, Unknown
 from aubebot.middlewares.origin_file import rule_files_of
-from aubebot.store import reads
+from aubebot.reading.feeds import memory
 
 
 def admit(crawler: Crawler, read: FeedRead, save: Callable[[FeedRead], None]) -> None:
@@ -30,24 +30,23 @@ def admit(crawler: Crawler, read: FeedRead, save: Callable[[FeedRead], None]) ->
         save(read)
         return
     keeps_texts, least = run.policy.read_pages == "short-summary", run.policy.short_summary_chars
-    full = [entry for entry in feed.entries if keeps_texts and len(entry.text) >= least]
-    pages = [page_key(entry.url) for entry in full if entry.url]
+    full_texts = {
+        entry.key: origin_of(page_key(entry.url or read.url))
+        for entry in feed.entries
+        if keeps_texts and len(entry.text) >= least
+    }
 
     def go_on(unknown: Unknown) -> None:
         read.keep = keeper(unknown)
-        must_wait = bool(full and unknown.keys() & {origin_of(url) for url in (read.url, *pages)})
-        if must_wait:
+        own = origin_of(read.url)
+        left = [key for key, origin in full_texts.items() if origin in unknown or own in unknown]
+        if left:  # a later read must parse these entries again
+            assert read.edition
+            read.edition.body_digest = b""
+            read.feed = replace(feed, memory=memory.without(feed.memory, left))
             origins.note_wait(source.id, True)
-            _leave_unread(run, read)
         save(read)
-        if not must_wait and not unknown and not run.fault:
+        if not left and not run.fault:
             origins.note_wait(source.id, False)
 
-    origins.when_known(read.fetch.request(read.url), source.url, pages, go_on)
-
-
-def _leave_unread(run: Run, read: FeedRead) -> None:
-    """So that a later read parses these entries again."""
-    assert read.feed and read.edition
-    read.edition.body_digest = b""
-    read.feed = replace(read.feed, memory=reads.feed_memory(run.db, read.source.id))
+    origins.when_known(read.fetch.request(read.url), source.url, set(full_texts.values()), go_on)

@@ -18,7 +18,7 @@ from aubebot.reading.rules import tdmrep
 from aubebot.reading.rules.reserved_paths import signal_for
 from aubebot.store import reservations, robots
 from aubebot.store.database import Database
-from aubebot.store.items import Row
+from aubebot.store.item_row import Row
 
 
 class _Article(NamedTuple):

@@ -155,8 +155,6 @@ class Fetch:
 @dataclass(eq=False, kw_only=True)
 class FeedFetch(Fetch):
     kind: Kind = Kind.FEED
-    # Filled on the way: given an entry's page, why its text is reserved, if it is.
-    reserves: Callable[[str | None], str | None] | None = None
 
 
 @dataclass(eq=False, kw_only=True)

@@ -52,16 +52,16 @@ class ArticleOrigins(Component):
         self,
         feed: Request,
         home: str,
-        articles: Iterable[str],
+        articles: set[str],
         then: Callable[[Unknown], None],
     ) -> None:
-        """Call `then` once the origins of a read's full texts have answered, or failed to.
+        """Call `then` once `articles`, the origins of a read's full texts, have answered or failed.
 
         `home` is the source's own address, which may have redirected to `feed`.
         """
         fetch, hosts = fetch_of(feed), {host_of(feed.url), host_of(home)}
         assert fetch.source_id
-        others = {origin_of(url) for url in articles} - {origin_of(feed.url)}
+        others = articles - {origin_of(feed.url)}
         origins = {origin for origin in others if _shares_domain(host_of(origin), hosts)}
         if not origins <= set(known := self._of_source(fetch)):
             recent = list(dict.fromkeys([*sorted(origins), *known]))

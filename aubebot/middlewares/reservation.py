@@ -66,23 +66,6 @@ class Reservation(Component):
             subject = partial(reservations.entry_subject, fetch.source_id)
             signals = {subject(key): signal for key, signal in terms.entries.items()}
             reservations.note_for_good(self.run.db, "entry", signals, self.run.clock.now())
-        fetch.reserves = partial(self._reserves_entry, response.request, signal, waives)
-
-    def _reserves_entry(self, request, signal, waives, page):  # type: ignore[no-untyped-def]
-        from aubebot.common.addresses import origin_of
-
-        origin = origin_of(request.url)
-        urls = [request.url] + ([page] if page and origin_of(page) == origin else [])
-        for path in ("/robots.txt", "/.well-known/tdmrep.json")[: 2 - waives]:
-            file = self.run_files.today.get(origin + path)
-            signal = signal or (file and next(filter(None, map(file.reserves, urls)), None))
-        return signal
-
-    @property
-    def run_files(self):  # type: ignore[no-untyped-def]
-        from aubebot.middlewares.origin_file import rule_files_of
-
-        return rule_files_of(self.run)
 
     def _put_in_force(
         self, kind: reservations.Kind, fetch: FeedFetch, rules: list[PathRule]

@@ -12,8 +12,7 @@ from aubebot.reading.feeds.likeness import Facts
 from aubebot.reading.feeds.memory import mark_of
 from aubebot.store import item_edits, pages
 from aubebot.store.database import Database, one, tuples
-from aubebot.store.item_row import COLUMNS
-from aubebot.store.item_row import Row as Row
+from aubebot.store.item_row import COLUMNS, Row
 
 _values_of = attrgetter(*COLUMNS)
 # When GUIDs and links are of no help, an entry is looked for among this many more recent items.
