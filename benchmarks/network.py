@@ -20,7 +20,7 @@ from tests.support.web import Site, Web
 
 DNS_SECONDS = 0.08
 ROUND_TRIP = 0.04
-STOCK_SECONDS = 15
+STOCK_SECONDS = 10
 
 
 class DistantWeb(Web):

@@ -16,7 +16,7 @@ from scrapy.crawler import Crawler
 
 from aubebot.common import limits
 from aubebot.common.addresses import host_of, origin_of
-from aubebot.line import tls
+from aubebot.line import stalls, tls
 from aubebot.line.address_book import AddressBook, family_of
 from aubebot.line.fetch import Exchange, NoConnection, Stop
 from aubebot.line.resolver import Resolver
@@ -184,7 +184,7 @@ async def _connect_to(ip: str, port: int, seconds: float) -> socket.socket:
         sock.setblocking(False)
         # Or the request would wait a round trip behind the last message of the TLS handshake.
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        async with asyncio.timeout(seconds):
+        async with stalls.timeout(seconds):
             await asyncio.get_running_loop().sock_connect(sock, (ip, port))
     except BaseException:
         sock.close()

@@ -22,8 +22,10 @@ from aubebot.line.fetch import CAPTURED, Exchange, Fetch, Stop, fetch_of
 from aubebot.line.guard import not_public
 from aubebot.line.redirects import REDIRECTS
 from aubebot.line.run import Run
+from aubebot.line.scheduler import Scheduler
 
 _CUT_SHORT = "the answer was cut short"
+_NAMES_AHEAD = 6
 
 
 class OneSocketHandler(BaseDownloadHandler):
@@ -41,6 +43,7 @@ class OneSocketHandler(BaseDownloadHandler):
         other_components.check_unchanged(request, run.stats)  # since the ledger recorded it
         message, objection = _as_bytes(request), partial(self._objection, request)
         seconds = run.policy.request_seconds
+        self._look_up_next_names()
         try:
             async with (
                 run.wire.in_use(seconds),
@@ -62,6 +65,12 @@ class OneSocketHandler(BaseDownloadHandler):
             headers.appendlist(name, value)
         body = _decoded(body, head, fetch, exchange)
         return Response(request.url, head.status, headers, body, request=request)
+
+    def _look_up_next_names(self) -> None:
+        """Not an excluded one: even its name server should not hear from us."""
+        urls = Scheduler.of(self.crawler).upcoming(_NAMES_AHEAD)
+        is_excluded = self._run.exclusions.covering
+        self._connector.resolver.look_ahead(host_of(url) for url in urls if not is_excluded(url))
 
     def _objection(self, request: Request, ip: str) -> Stop | None:
         if self._run.exclusions.covers_ip(ip):

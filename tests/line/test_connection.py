@@ -47,6 +47,19 @@ def test_a_live_address_behind_eight_dead_ones_is_reached_and_remembered(robot, 
     assert not any(other.visits for other in revived)
 
 
+def test_names_are_looked_up_once_and_ahead_but_never_an_excluded_one(robot, web, tmp_path):
+    sites = {f"paper{number}.test": web.site() for number in range(4)}
+    robot.add(*(publish(site, long=1).replace(site.host, name) for name, site in sites.items()))
+    robot.cli("exclude", "paper2.test")
+    robot.resolve({name: site.host for name, site in sites.items()})
+    robot.env |= {"TEST_DNS_SECONDS": "0.5", "TEST_DNS_LOG": str(tmp_path / "dns")}
+    robot.crawl()
+    questions = [line.split() for line in (tmp_path / "dns").read_text().splitlines()]
+    assert sorted(name for name, _ in questions) == ["paper0.test", "paper1.test", "paper3.test"]
+    assert max(float(when) for _, when in questions) < web.visits[0].start
+    assert robot.statuses() == ["feed"] * 3
+
+
 def test_a_connection_that_cannot_be_made_says_why(robot, site):
     robot.set_policy(request_seconds=2)
     robot.add(*(f"http://{name}.test:{site.port}/feed.xml" for name in ("silent", "shut", "none")))
