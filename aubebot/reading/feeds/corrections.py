@@ -4,6 +4,7 @@ import re
 
 from aubebot.common import limits
 
+_COMPARED_CHARS = 200_000  # of both texts; past that, any change counts
 _COUNTED = (
     r"(?:comment(?:s|aires?|ários?|arios?)?|kommentare?|koment\w{2,6}|repl(?:y|ies)|réactions?"
     r"|(?:up)?votes?|points?|likes?|shares?|partages?|views?|vues?|reads?|lectures?|aufrufe"
@@ -26,6 +27,8 @@ _SPACING = re.compile(r"[\s()\[\]|·•]+")  # what a counter leaves behind
 def is_correction(before: str, after: str) -> bool:
     if before == after:
         return False
+    if len(before) + len(after) > _COMPARED_CHARS:
+        return True
     old, new = (_SPACING.sub("", _NOISE.sub("", text)) for text in (before, after))
     # A counter that grows pushes a little more of a long summary past the cut.
     if all(0 <= limits.SUMMARY_CHARS - len(text) <= 2 for text in (before, after)):

@@ -51,7 +51,7 @@ def read_feed(
             entries.append(entry)
             listing.records[key] = Record(listing.records[key].time, records.mark_of(entry))
         appeared.discard(key)
-    if document.entries and not entries and not unchanged and before is None:
+    if document.entries and not entries and not unchanged:
         raise NotAFeed("none of the feed's entries has a title, a link or a text")
     minutes = document.ttl_minutes
     return Feed(

@@ -15,7 +15,7 @@ HTML_DEPTH = 2_000
 
 # Past these, nothing is refused.
 TITLE_CHARS = 1_000  # a longer title is cut
-NAMES = 50  # of an entry's authors, categories or attachments, the first so many are kept
+NAMES = 100  # of an entry's authors, categories or attachments, the first so many are kept
 NAME_CHARS = 300
 WAITING = 1_000  # further entries of a burst are left until the feed next changes
 MENDED_CHARS = 200_000  # a longer text keeps its mojibake

@@ -6,6 +6,7 @@ Two different articles must never merge, so each rule asks for two signs that ag
 import re
 from collections.abc import Collection, Hashable
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 _ZONE_SHIFT = timedelta(hours=14)  # a new site engine may move every date by this much
@@ -114,6 +115,7 @@ def _are_within(entry: Facts, item: Facts, span: timedelta) -> bool:
     return not entry.published_at and not item.published_at
 
 
+@lru_cache(maxsize=256)
 def _text(one: Facts) -> list[str]:
     """The summary's words, less the title that may open it and a last word that may be cut."""
     words, title = _words(one.summary), _words(one.title)

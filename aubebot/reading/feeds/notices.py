@@ -9,7 +9,7 @@ from aubebot.reading.feeds.dates import read_date, usual_zone
 from aubebot.reading.feeds.json_values import JsonObject, as_it_is, objects, string, strings
 from aubebot.reading.feeds.raw import Document, RawEntry, RawNotice, RawText, check_limit
 
-_MIDNIGHT = re.compile(r"[T ]00:00(:00(\.0+)?)?$")
+_MIDNIGHT = re.compile(r"[T ]00:00(:00(\.0+)?)?(Z|\+0[012]:?00)?$")
 
 
 class Notice(NamedTuple):
