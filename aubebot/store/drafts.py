@@ -1,46 +1,87 @@
-"""Editors' drafts. Each opening of a story's page writes its own version, so none is lost."""
+"""The revisions of drafts. A story's draft takes in those of the stories merged into it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from aubebot.store.database import Database, one, tuples
+from psycopg.types.json import Jsonb
+
+from aubebot.store.database import Database, tuples
+
+_SAVING = 0x41756265_21  # an advisory lock
+_OF_STORY = """story_id = ANY(
+    %(story)s::bigint || ARRAY(SELECT id FROM stories WHERE merged_into = %(story)s))"""
 
 
-def save(db: Database, story_id: int, sitting: UUID, text: str) -> int:
-    """Returns the version's id."""
-    version: int = one(
-        db,
-        """INSERT INTO drafts (story_id, sitting, text) VALUES (%s, %s, %s)
-           ON CONFLICT (sitting) DO UPDATE SET text = excluded.text, saved_at = excluded.saved_at
-           RETURNING id""",
-        [story_id, sitting, text],
-    )
-    return version
+@contextmanager
+def saving(db: Database) -> Iterator[None]:
+    """One save at a time, whole or not at all."""
+    with db.transaction():
+        db.execute("SELECT pg_advisory_xact_lock(%s)", [_SAVING])
+        yield
 
 
-def get(db: Database, version: int) -> Any:
-    return db.execute("SELECT * FROM drafts WHERE id = %s", [version]).fetchone()
-
-
-def versions(db: Database, story_id: int) -> list[Any]:
-    """Newest first, with those of the stories that were merged into this one."""
+def add(db: Database, revision: Mapping[str, Any]) -> Any:
     return db.execute(
-        """SELECT id, story_id, sitting, saved_at, left(text, 200) AS opening FROM drafts
-           WHERE story_id = ANY(
-               %(story)s::bigint || ARRAY(SELECT id FROM stories WHERE merged_into = %(story)s))
-           ORDER BY saved_at DESC""",
+        """INSERT INTO drafts (story_id, sitting, serial, based_on, author, model,
+                               headline, standfirst, text, tags, choices)
+           VALUES (%(story_id)s, %(sitting)s, %(serial)s, %(based_on)s, %(author)s, %(model)s,
+                   %(headline)s, %(standfirst)s, %(text)s, %(tags)s, %(choices)s)
+           RETURNING *""",
+        {**revision, "choices": Jsonb(revision["choices"])},
+    ).fetchone()
+
+
+def mark_replaced(db: Database, story_id: int, revision_ids: Sequence[int]) -> None:
+    db.execute(
+        f"UPDATE drafts SET replaced = true WHERE id = ANY(%(ids)s::bigint[]) AND {_OF_STORY}",
+        {"ids": list(revision_ids), "story": story_id},
+    )
+
+
+def remove(db: Database, revision_id: int) -> None:
+    db.execute("DELETE FROM drafts WHERE id = %s", [revision_id])
+
+
+def get(db: Database, revision_id: int) -> Any:
+    return db.execute("SELECT * FROM drafts WHERE id = %s", [revision_id]).fetchone()
+
+
+def last_of_sitting(db: Database, sitting: UUID) -> Any:
+    query = "SELECT * FROM drafts WHERE sitting = %s ORDER BY id DESC LIMIT 1"
+    return db.execute(query, [sitting]).fetchone()
+
+
+def current(db: Database, story_id: int) -> list[Any]:
+    """The revisions that none has replaced, newest first."""
+    return db.execute(
+        f"SELECT * FROM drafts WHERE NOT replaced AND {_OF_STORY} ORDER BY saved_at DESC, id DESC",
+        {"story": story_id},
+    ).fetchall()
+
+
+def history(db: Database, story_id: int) -> list[Any]:
+    """Newest first, without their texts."""
+    return db.execute(
+        f"""SELECT id, story_id, author, model, saved_at, length(text) AS chars,
+                   coalesce(nullif(headline, ''), left(text, 200)) AS opening
+            FROM drafts WHERE {_OF_STORY} ORDER BY saved_at DESC, id DESC""",
         {"story": story_id},
     ).fetchall()
 
 
 def latest(db: Database, count: int, skip: int) -> list[Any]:
-    """The last version of each draft, newest first."""
+    """Each draft once, newest first, with how many texts of it are in conflict."""
     return db.execute(
-        """SELECT id, story_id, saved_at, left(text, 200) AS opening FROM drafts own
-           WHERE NOT EXISTS (SELECT FROM drafts
-                             WHERE story_id = own.story_id AND saved_at > own.saved_at)
+        """SELECT * FROM (
+               SELECT DISTINCT ON (story) drafts.id, story AS story_id, author, model, saved_at,
+                      coalesce(nullif(headline, ''), left(text, 200)) AS opening,
+                      count(*) OVER (PARTITION BY story) AS texts
+               FROM drafts LEFT JOIN stories ON stories.id = story_id,
+                    coalesce(merged_into, story_id) story
+               WHERE NOT replaced ORDER BY story, saved_at DESC) each
            ORDER BY saved_at DESC LIMIT %s OFFSET %s""",
         [count, skip],
     ).fetchall()
@@ -48,5 +89,28 @@ def latest(db: Database, count: int, skip: int) -> list[Any]:
 
 def started(db: Database, story_ids: Sequence[int]) -> dict[int, datetime]:
     """When each of these stories' drafts was last saved."""
-    query = "SELECT story_id, max(saved_at) FROM drafts WHERE story_id = ANY(%s) GROUP BY story_id"
-    return dict(tuples(db, query, [list(story_ids)]))
+    query = """SELECT coalesce(merged_into, story_id), max(saved_at)
+               FROM drafts LEFT JOIN stories ON stories.id = story_id
+               WHERE NOT replaced
+                 AND story_id = ANY(%(ids)s::bigint[] || ARRAY(
+                     SELECT id FROM stories WHERE merged_into = ANY(%(ids)s)))
+               GROUP BY 1"""
+    return dict(tuples(db, query, {"ids": list(story_ids)}))
+
+
+def merged_ids(db: Database, story_id: int) -> list[int]:
+    """The story's id, and those of the stories that were merged into it."""
+    merged = tuples(db, "SELECT id FROM stories WHERE merged_into = %s", [story_id])
+    return [story_id, *(merged_id for (merged_id,) in merged)]
+
+
+def add_model_sources(db: Database, story_id: int, item_ids: Sequence[int]) -> None:
+    db.execute(
+        "INSERT INTO model_sources SELECT %s, unnest(%s::bigint[]) ON CONFLICT DO NOTHING",
+        [story_id, list(item_ids)],
+    )
+
+
+def model_sources(db: Database, story_id: int) -> set[int]:
+    query = f"SELECT item_id FROM model_sources WHERE {_OF_STORY}"
+    return {item_id for (item_id,) in tuples(db, query, {"story": story_id})}

@@ -1,54 +1,71 @@
 """An SVG made from a figure alone: a ring for a share, and discs to count for anything else."""
 
 import math
+import textwrap
 from decimal import Decimal
 from xml.sax.saxutils import escape
 
 from aubebot.newsroom.drafts.figures import Figure
-from aubebot.newsroom.drafts.numbers import in_french
+from aubebot.newsroom.drafts.style import DEFAULT, Style
 
-_NIGHT, _DIM, _SUN, _PAPER = "#14213d", "#2c3a5c", "#fca311", "#fdf8ef"
-_TEXT_WIDTH = 570
+_TEXT_WIDTH, _WHOLE_WIDTH = 570, 1040
 _CENTRE_X, _CENTRE_Y = 915, 305
 
 
-def illustrate(figure: Figure) -> str:
-    value, unit = in_french(figure.value, figure.unit)
-    if figure.unit == "%" and 0 <= figure.value <= 100:
-        value, unit, picture = figure.text, "", _ring(float(figure.value))
+def illustrate(figure: Figure, style: Style = DEFAULT) -> str:
+    value, unit = figure.parts
+    if figure.low is not None:  # a range, which no one count can show
+        picture = ""
+    elif figure.unit == "%" and 0 <= figure.value <= 100:
+        value, unit, picture = figure.text, "", _ring(float(figure.value), style)
     else:
-        picture = _marks(abs(figure.value), figure.unit)
+        picture = _marks(abs(figure.value), figure.unit, style)
     baseline = 330 if unit else 365
+    width = _TEXT_WIDTH if picture else _WHOLE_WIDTH
+    lines = textwrap.wrap(unit, max(22, len(unit) // 2 + 4), break_long_words=False)
+    size = _fitting(max(lines, key=len, default=""), 72, width)
+    unit_text = "".join(
+        f'<text x="80" y="{440 + n * size * 1.2:.0f}" font-size="{size}" fill="{style.accent}">'
+        f"{escape(line)}</text>\n"
+        for n, line in enumerate(lines)
+    )
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1200 630" width="1200" height="630" '
         'role="img" font-family="Helvetica, Arial, sans-serif">\n'
         f"<title>{escape(figure.text)}</title>\n"
-        f'<rect width="1200" height="630" fill="{_NIGHT}"/>\n'
-        f'<rect x="80" y="120" width="96" height="10" fill="{_SUN}"/>\n'
-        f'<text x="80" y="{baseline}" font-size="{_fitting(value, 190)}" font-weight="700" '
-        f'fill="{_PAPER}">{escape(value)}</text>\n'
-        f'<text x="80" y="440" font-size="{_fitting(unit, 72)}" fill="{_SUN}">'
-        f"{escape(unit)}</text>\n"
-        f"{picture}\n</svg>\n"
+        f'<rect width="1200" height="630" fill="{style.background}"/>\n'
+        f'<rect x="80" y="120" width="96" height="10" fill="{style.accent}"/>\n'
+        f'<text x="80" y="{baseline}" font-size="{_fitting(value, 190, width)}" '
+        f'font-weight="700" fill="{style.foreground}">{escape(value)}</text>\n'
+        f"{unit_text}{picture}\n</svg>\n"
     )
 
 
-def _fitting(text: str, largest: int) -> int:
-    return min(largest, int(_TEXT_WIDTH / (0.66 * max(1, len(text)))))
+def as_png(svg: str) -> bytes:
+    """In a font of our own, since a server may have none and the figure would then be left out."""
+    import font_roboto
+    from resvg_py import svg_to_bytes
+
+    fonts = [font_roboto.font_files[name] for name in ("Roboto", "RobotoBold")]
+    return svg_to_bytes(svg, skip_system_fonts=True, font_files=fonts, sans_serif_family="Roboto")
 
 
-def _ring(percent: float) -> str:
+def _fitting(text: str, largest: int, width: int) -> int:
+    return min(largest, int(width / (0.66 * max(1, len(text)))))
+
+
+def _ring(percent: float, style: Style) -> str:
     radius = 170
     around = 2 * math.pi * radius
     ring = f'<circle cx="{_CENTRE_X}" cy="{_CENTRE_Y}" r="{radius}" fill="none" stroke-width="64"'
     return (
-        f'{ring} stroke="{_DIM}"/>\n{ring} stroke="{_SUN}" '
+        f'{ring} stroke="{style.foreground}" opacity=".14"/>\n{ring} stroke="{style.accent}" '
         f'stroke-dasharray="{around * percent / 100:.1f} {around:.1f}" '
         f'transform="rotate(-90 {_CENTRE_X} {_CENTRE_Y})"/>'
     )
 
 
-def _marks(value: Decimal, unit: str) -> str:
+def _marks(value: Decimal, unit: str, style: Style) -> str:
     """Up to a hundred discs, each worth a power of ten. The last is as full as what is left."""
     each = Decimal(10) ** (value.adjusted() - 1)
     if value == int(value) and value <= 100:
@@ -60,12 +77,13 @@ def _marks(value: Decimal, unit: str) -> str:
     top = _CENTRE_Y - 15 - step * (math.ceil(count / columns) - 1) / 2
     discs = [
         f'<circle cx="{left + step * (n % columns):.1f}" cy="{top + step * (n // columns):.1f}" '
-        f'r="{0.4 * step * math.sqrt(min(1, count - n)):.1f}" fill="{_SUN}"/>'
+        f'r="{0.4 * step * math.sqrt(min(1, count - n)):.1f}" fill="{style.accent}"/>'
         for n in range(math.ceil(count))
     ]
     if each != 1 and discs:
+        legend = "un disque :" if style.language == "fr" else "one disc:"
         discs.append(
-            f'<text x="{_CENTRE_X}" y="555" font-size="26" text-anchor="middle" fill="{_PAPER}">'
-            f"un disque : {escape(Figure(each, unit, []).text)}</text>"
+            f'<text x="{_CENTRE_X}" y="555" font-size="26" text-anchor="middle" '
+            f'fill="{style.foreground}">{legend} {escape(Figure(each, unit, []).text)}</text>'
         )
     return "\n".join(discs)

@@ -1,10 +1,17 @@
 """The parts of a Markdown, HTML or plain text that a check treats apart from its prose."""
 
+import html
+import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 Span = tuple[int, int]
 
+FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?=[\w-]+ ?[:=])((?s:.*?))\n\1 *$", re.MULTILINE)
+_SETTING = re.compile(r"(?m)^([\w-]+) ?[:=] *(.*)$")
+_PROSE_SETTINGS = ("title", "description", "summary")
+_ENTITY = re.compile(r"&#?\w+;")
 _ADDRESS = re.compile(r"(?i)(?:https?:|(?<=[(\"'=]))//[^\s<>\"\]]+")
 _IMAGE_FILE = re.compile(r"(?i)\.(avif|bmp|gif|jpe?g|png|svg|tiff?|webp)([?#&]|$)")
 _EMBEDDING = re.compile(
@@ -22,6 +29,35 @@ _QUOTATION = re.compile(
 )
 _QUOTING_TAG = re.compile(r"(?is)<(blockquote|q)\b[^<>]*>(?:(?!<\1\b).)*?</\1>")
 _SENTENCE = re.compile(r"(?:[^.!?…。\n]|[.!?](?=\w)|(?<=\b[A-Z])\.|\.(?= [a-zà-ÿ]))+")
+
+
+def front_matter(text: str) -> dict[str, str]:
+    """Its one-line settings, in YAML or TOML."""
+    matter = FRONT_MATTER.match(text)
+    return {key: _unquoted(value) for key, value in _SETTING.findall(matter[2] if matter else "")}
+
+
+def unescaped(text: str) -> str:
+    """As a reader sees it, line for line: without entities or the syntax of its front matter."""
+
+    def shown(setting: re.Match[str]) -> str:
+        value = " ".join(_unquoted(setting[2]).split())
+        if setting[1] in _PROSE_SETTINGS:
+            return f"# {value}"
+        return " ".join(address for address, _ in addresses(value))
+
+    text = re.sub(r"\r\n?", "\n", text)
+    text = FRONT_MATTER.sub(lambda matter: _SETTING.sub(shown, matter[0]), text)
+    return _ENTITY.sub(lambda match: html.unescape(match[0]), text)
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    if len(value) < 2 or value[0] != value[-1] or value[0] not in "'\"":
+        return value
+    with suppress(ValueError):
+        return str(json.loads(value))
+    return value[1:-1].replace("''", "'")
 
 
 def addresses(text: str) -> Iterator[tuple[str, Span]]:
