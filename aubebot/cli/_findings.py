@@ -11,7 +11,7 @@ import click
 from aubebot.cli._shared import as_cell
 
 if TYPE_CHECKING:
-    from aubebot.newsroom.drafts.checking import Finding
+    from aubebot.newsroom.drafts.findings import Finding
 
 
 def print_findings(findings: Sequence["Finding"], err: bool = False) -> None:
@@ -19,12 +19,14 @@ def print_findings(findings: Sequence["Finding"], err: bool = False) -> None:
     for finding in findings:
         place = f", line {finding.line}" if finding.line else ""
         lines = [f"{'Refused' if finding.fails else 'Warning'}{place}: {finding.message}."]
-        if finding.item and finding.passage and finding.original:
+        if finding.kind == "link":
+            lines += [f"  {shown}" for shown in (finding.passage, finding.original) if shown]
+        elif finding.item and finding.passage and finding.original:
             left = ["the text", *textwrap.wrap(as_cell(finding.passage), width)]
             source = f"{finding.item.publisher}, item {finding.item.id}"
             right = [source, *textwrap.wrap(as_cell(finding.original), width)]
             widest = max(map(len, left))
             lines += [f"  {a:{widest}} | {b}" for a, b in zip_longest(left, right, fillvalue="")]
-        elif finding.fails and (shown := finding.passage or finding.original):
+        elif finding.kind != "number" and (shown := finding.passage or finding.original):
             lines.append(f"  {shown}")
         click.echo("\n".join(map(as_cell, lines)) + "\n", err=err)

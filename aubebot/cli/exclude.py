@@ -47,9 +47,14 @@ def command(
     done = "Excluded" if exclusions.add(db, kind, target, reason) else "Already excluded:"
     click.echo(f"{done} {target}{' and its subdomains' if kind == 'domain' else ''}.")
     if erase:
+        from aubebot.newsroom.drafts import corrections
+
         item_ids = exclusions.covered_items(db, kind, target)
         click.echo(f"Items whose text and summary are to be erased: {len(item_ids)}.")
         if item_ids and sys.stdin.isatty() and not yes:
             click.confirm("This cannot be undone. Erase them?", abort=True)
         exclusions.erase(db, item_ids)
         click.echo("Erased. Their titles and links stay.")
+        if articles := corrections.articles_citing(db, target, item_ids):
+            click.echo("Our published articles that cite them:")
+            click.echo("\n".join(f"  {url}" for url in articles))
