@@ -1,117 +1,153 @@
 """The draft box. Every action saves the text before it does anything else."""
 
+from dataclasses import replace
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import uuid4
 
-from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, flash, render_template, request
+from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 
-from aubebot.common.errors import AubeBotError
-from aubebot.newsroom.desk.context import Page, db, policy, telling_why_not
-from aubebot.newsroom.drafts import checking, outline
-from aubebot.newsroom.drafts.llm import Endpoint
-from aubebot.newsroom.stories import listing
+from aubebot.common.language import _
+from aubebot.newsroom.desk import draft_form
+from aubebot.newsroom.desk.context import Page, db, editor, telling_why_not
+from aubebot.newsroom.desk.pages import model, publishing
+from aubebot.newsroom.desk.pages.draft_view import View
+from aubebot.newsroom.drafts import bundle, material, revisions, style
+from aubebot.newsroom.drafts.content import AUTOMATIC, Content
+from aubebot.newsroom.drafts.jobs import Jobs
+from aubebot.newsroom.drafts.outline import Draft, name_of
+from aubebot.newsroom.stories.listing import Story
 from aubebot.store import drafts as store
+from aubebot.store import publications
 
 pages = Blueprint("drafts", __name__)
+pages.add_app_template_filter(name_of)
 
 
-def box(story: listing.Story) -> dict[str, Any]:
+@pages.app_template_filter()
+def opening(text: str) -> str:
+    return text.strip().partition("\n")[0].lstrip("# ")[:90] or _("Empty draft")
+
+
+@pages.record_once
+def _provide(state: BlueprintSetupState) -> None:
+    state.app.extensions["model_jobs"] = Jobs()
+    state.app.register_blueprint(publishing.pages)
+
+
+def box(story: Story) -> dict[str, Any]:
     """What draft_figure.html and draft_box.html need, on a story's page."""
-    draft = outline.build(story)
-    versions = store.versions(db(), story.id)
-    own = [version.id for version in versions if version.story_id == story.id]
-    known = own + [version.id for version in versions]
-    chosen = request.args.get("version", 0, type=int)
-    saved = store.get(db(), chosen if chosen in known else known[0]) if known else None
-    text = saved.text if saved else draft.markdown()
-    findings = None
-    if "checked" in request.args:
-        with telling_why_not():
-            findings = checking.check(text, story, policy().info_url)
-    return {
-        "draft": draft,
-        "text": text,
-        "saved": saved,
-        "versions": versions,
-        "sitting": uuid4(),
-        "findings": findings,
-        "passed": findings is not None and checking.passes(findings),
-        "has_model": Endpoint.configured() is not None,
-    }
-
-
-@pages.get("/stories/<id:story_id>/figure.svg")
-def figure(story_id: int) -> Response:
-    svg = outline.build(listing.load(db(), story_id)).svg
-    return Response(svg or abort(404), mimetype="image/svg+xml")
+    return {"box": View.opened(material.of_story(db(), story)), "sitting": uuid4()}
 
 
 @pages.get("/drafts")
 def index() -> str:
     page = Page(50)
     listed = page.take(store.latest(db(), page.wanted, page.skip))
-    return render_template("drafts.html", drafts=listed, page=page)
+    published = publications.addresses(db(), [draft.story_id for draft in listed])
+    return render_template("drafts.html", drafts=listed, published=published, page=page)
 
 
-@pages.get("/drafts/<id:version>.md")
-def download(version: int) -> Response:
-    saved = store.get(db(), version) or abort(404, "There is no such draft.")
-    return _file(saved.story_id, saved.text)
+@pages.get("/stories/<id:story_id>/draft")
+def alone(story_id: int) -> ResponseReturnValue:
+    """The draft of a story that has lost all its items."""
+    view = View.opened(material.load(db(), story_id))
+    if view.has_story:
+        return view.go()
+    return render_template("draft_alone.html", box=view, sitting=uuid4())
+
+
+@pages.get("/stories/<id:story_id>/draft/state")
+def state(story_id: int) -> dict[str, Any]:
+    its_material = material.load_even_empty(db(), story_id)
+    return View.at(its_material, request.args.get("revision", type=int)).state()
+
+
+@pages.get("/stories/<id:story_id>/figure.svg")
+def figure(story_id: int) -> Response:
+    draft = View.opened(material.load(db(), story_id)).draft
+    if "figure" in request.args:
+        typed = request.args.get("typed", "")
+        chosen = Content(figure=request.args["figure"] or AUTOMATIC, typed_figure=typed)
+        draft = replace(draft, content=chosen)
+    svg = draft.svg or abort(404, _("This draft has no key figure."))
+    return Response(svg, mimetype="image/svg+xml")
 
 
 @pages.post("/stories/<id:story_id>/draft")
 def act(story_id: int) -> ResponseReturnValue:
-    text = request.form["text"].replace("\r\n", "\n").replace("\x00", "")
-    version = _save(story_id, text)
-    match request.form.get("action", "check"):
-        case "autosave":
-            return "", 204
-        case "download":
-            return _file(story_id, text)
-        case "sources":
-            version = store.save(db(), story_id, uuid4(), _with_present_sources(story_id, text))
-        case "write":
-            with telling_why_not():
-                version = store.save(db(), story_id, uuid4(), _by_the_model(story_id))
-                flash("A model wrote this version. Check its facts against the sources.", "good")
-    page = url_for("stories.show", story_id=story_id, _anchor="draft", version=version, checked=1)
-    return redirect(page, 303)
+    its_material = material.load_even_empty(db(), story_id)
+    change = draft_form.read(its_material)
+    view = View.at(its_material, revisions.save(db(), its_material, change))
+    action, other = request.form.get("action", "check").partition(" ")[::2]
+    with telling_why_not():
+        match action:
+            case "autosave":
+                return view.state()
+            case "download":
+                return _bundle(view)
+            case "keep" | "take" | "join":
+                return _settle(view, action, other).go()
+            case "write":
+                model.start(view)
+            case "cancel":
+                model.cancel(view)
+            case "request":
+                model.request_pages(view)
+            case "check":
+                return view.go(checked=1)
+    return view.go()
 
 
-def _save(story_id: int, text: str) -> int:
-    sitting = request.form.get("sitting", type=UUID) or uuid4()
-    versions = store.versions(db(), story_id)
-    opened = request.form.get("newest", "")
-    others = [version for version in versions if version.sitting != sitting]
-    if others and request.form.get("action") != "autosave":
-        if others[0].saved_at.isoformat() != opened:
-            flash("Another version was saved meanwhile. Both are kept, under Versions.", "warn")
-        elif others[0] == versions[0] and store.get(db(), others[0].id).text == text:
-            return int(others[0].id)
-    return store.save(db(), story_id, sitting, text)
+@pages.get("/drafts/<id:revision_id>")
+def revision(revision_id: int) -> str:
+    old = _revision(revision_id)
+    return render_template("draft_revision.html", old=old, box=View.opened(old.material))
 
 
-def _with_present_sources(story_id: int, text: str) -> str:
-    """The source block, from its heading to the next, as the story now stands."""
-    block = outline.build(listing.load(db(), story_id)).source_block
-    before, _, old = f"\n{text}\n".partition("\n" + block.splitlines(keepends=True)[0])
-    _, heading, after = old.partition("\n#")
-    return f"{before.strip()}\n\n{block}{heading}{after.rstrip()}"
+@pages.post("/drafts/<id:revision_id>/restore")
+def restore(revision_id: int) -> ResponseReturnValue:
+    old = _revision(revision_id)
+    change = revisions.Save(old.content, editor(), draft_form.based_on())
+    return View.at(old.material, revisions.save(db(), old.material, change)).go()
 
 
-def _by_the_model(story_id: int) -> str:
-    from aubebot.newsroom.drafts.writing import write
-
-    if not (endpoint := Endpoint.configured()):
-        raise AubeBotError("No model is configured.")
-    draft = outline.build(listing.load(db(), story_id))
-    written = write(db(), draft, endpoint)
-    if not written.passed:
-        raise AubeBotError(f"The model's text failed the check {written.tries} times. Yours stays.")
-    return draft.markdown(written.text)
+@pages.get("/drafts/<id:revision_id>.md")
+def revision_file(revision_id: int) -> Response:
+    old = _revision(revision_id)
+    text = old.revision.text if old.revision.headline is None else old.draft.markdown()
+    return _file(text, "text/markdown", f"{old.draft.name}.md")
 
 
-def _file(story_id: int, text: str) -> Response:
-    name = f'attachment; filename="story-{story_id}.md"'
-    return Response(text, mimetype="text/markdown", headers={"Content-Disposition": name})
+@pages.get("/drafts/<id:revision_id>.zip")
+def revision_bundle(revision_id: int) -> Response:
+    return _bundle(_revision(revision_id))
+
+
+def _revision(revision_id: int) -> View:
+    row = store.get(db(), revision_id) or abort(404, _("There is no such draft."))
+    return View(material.load_even_empty(db(), row.story_id), row)
+
+
+def _settle(view: View, action: str, other_id: str) -> View:
+    """Whichever text is not kept stays among the revisions."""
+    for row, other in view.others:
+        if str(row.id) == other_id:
+            both = revisions.joined(view.content, other)
+            content = {"keep": view.content, "take": other, "join": both}[action]
+            change = revisions.Save(content, editor(), view.revision_id, settles=[row.id])
+            return View.at(view.material, revisions.save(db(), view.material, change))
+    flash(_("The other text has changed meanwhile. Nothing was replaced."), "warn")
+    return view
+
+
+def _bundle(view: View) -> Response:
+    draft = Draft(view.material, view.content, style.configured())
+    packed = bundle.zipped(draft, view.revision.author if view.revision else editor())
+    return _file(packed, "application/zip", f"{draft.name}.zip")
+
+
+def _file(content: str | bytes, kind: str, name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, mimetype=kind, headers=headers)

@@ -1,106 +1,164 @@
-// Saves the draft as it is typed. Until the server has it, the browser keeps a copy.
+// Saves the draft as it is typed. Until the desk has a change, unsaved.js keeps it in the browser.
 "use strict";
 
 const form = document.getElementById("draft-form");
-const box = document.getElementById("text");
+const fields = form.elements;
+const story = Number(form.dataset.story);
 const note = document.getElementById("saved");
-const spareName = `draft-${form.dataset.story}`;
-let onServer = box.value;
+const drawn = {};
+let serial = 0;
+let pending = null; // the last change, until the desk has it
+let isKept = true;
+let hasFailed = false;
 let saving = Promise.resolve(true);
-let timer;
+let saveTimer;
+let modelTimer;
 
-function tell(text, failed = false) {
-  note.textContent = text;
+function tell(message, failed = false) {
+  note.textContent = form.dataset[message];
   note.classList.toggle("failed", failed);
+  hasFailed = failed;
 }
 
-function spare(action) {
-  try {
-    return action(localStorage);
-  } catch {
-    return null; // storage is full or forbidden
+function changed() {
+  fields.serial.value = ++serial;
+  const earlier = pending;
+  pending = { story, sitting: fields.sitting.value, serial, form: [...new FormData(form)] };
+  isKept = unsaved.keep(pending);
+  if (earlier && isKept) unsaved.forget(earlier);
+  const verdict = document.getElementById("verdict");
+  if (verdict) {
+    verdict.className = "notice plain";
+    verdict.textContent = form.dataset.changed;
   }
+  if (!hasFailed) tell("saving");
+  saveIn(700);
 }
 
 async function send() {
-  const text = box.value;
-  if (text === onServer) return true;
-  const body = new URLSearchParams(new FormData(form));
-  body.set("action", "autosave");
-  // Built on the origin, because fetch refuses a page address that holds a password.
-  const address = location.origin + form.getAttribute("action");
-  const signal = AbortSignal.timeout(10000);
-  const answer = await fetch(address, { method: "POST", body, signal }).catch(() => null);
-  if (answer?.status !== 204) {
-    tell("Not saved: the desk does not take it. Trying again.", true);
-    saveIn(5000);
+  const change = pending;
+  if (!change) return true;
+  const state = await unsaved.send(change);
+  if (!state) {
+    tell(isKept ? "kept" : "unkept", true);
+    saveIn(3000);
     return false;
   }
-  onServer = text;
-  spare((store) => store.getItem(spareName) === text && store.removeItem(spareName));
-  if (box.value === text) tell("Saved");
+  for (const input of document.getElementsByName("based_on")) input.value = state.revision ?? "";
+  if (pending === change) {
+    pending = null;
+    tell("saved");
+  }
+  draw(state);
   return true;
 }
 
-// One at a time, so that an older text cannot arrive last.
 function save() {
   saving = saving.then(send);
   return saving;
 }
 
 function saveIn(milliseconds) {
-  clearTimeout(timer);
-  timer = setTimeout(save, milliseconds);
+  clearTimeout(saveTimer);
+  saveTimer = setTimeout(save, milliseconds);
 }
 
-function changed() {
-  const verdict = document.getElementById("verdict");
-  if (verdict) {
-    verdict.className = "notice plain";
-    verdict.textContent = "Changed since the last check.";
+function draw(state) {
+  for (const [name, html] of Object.entries(state.parts)) {
+    if (html !== drawn[name]) document.getElementById(`draft-${name}`).innerHTML = html;
+    drawn[name] = html;
   }
-  if (box.value === onServer) {
-    spare((store) => store.removeItem(spareName));
-  } else {
-    spare((store) => store.setItem(spareName, box.value));
-    tell("Saving…");
+  if (state.running) followModel();
+}
+
+// The page is opened again on a newer revision, unless that would interrupt an editor.
+function reopen(revision) {
+  if (pending) return;
+  const address = new URL(location.href);
+  address.searchParams.delete("checked");
+  if (revision) address.searchParams.set("mine", revision);
+  history.replaceState(null, "", address);
+  location.reload();
+}
+
+function followModel() {
+  clearTimeout(modelTimer);
+  modelTimer = setTimeout(async () => {
+    const revision = fields.based_on.value;
+    const address = `${location.origin}/stories/${story}/draft/state?revision=${revision}`;
+    const state = await fetch(address).then((answer) => answer.json()).catch(() => null);
+    if (!state || pending || revision !== fields.based_on.value) return followModel();
+    if (state.outdated && !state.running) reopen();
+    else draw(state);
+  }, 1000);
+}
+
+function show(passage) {
+  const words = passage.split(" ").map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
+  for (const field of [fields.text, fields.headline, fields.standfirst]) {
+    const found = field.value.match(new RegExp(words.join("\\s+")));
+    if (!found) continue;
+    field.setSelectionRange(found.index, found.index); // which scrolls to it
+    field.focus();
+    field.setSelectionRange(found.index, found.index + found[0].length);
+    return;
   }
-  saveIn(700);
 }
 
-box.addEventListener("input", changed);
+document.addEventListener("input", ({ target }) => {
+  if (target.form !== form) return;
+  if (target.name === "typed_figure") fields.figure.value = "typed";
+  const row = target.closest(".citation:last-child");
+  if (row) {
+    const blank = row.cloneNode(true);
+    for (const input of blank.children) input.value = "";
+    row.after(blank);
+  }
+  changed();
+});
 
-// Any form or link of this page waits until the text is safe.
-function afterSaving(event, carryOn) {
-  if (box.value === onServer) return;
-  event.preventDefault();
-  save().then((saved) => saved && setTimeout(carryOn));
-}
-
+// A form waits until the text is saved. A link waits for one try, since the browser keeps the text.
 document.addEventListener("submit", (event) => {
   const { target, submitter } = event;
-  afterSaving(event, () => target.requestSubmit(submitter));
+  if (!pending) return;
+  event.preventDefault();
+  const pressed = submitter?.cloneNode(); // a save may draw that button again
+  save().then((saved) => {
+    if (!saved) return;
+    const button = !pressed || submitter.isConnected ? submitter : target.appendChild(pressed);
+    setTimeout(() => target.requestSubmit(button));
+  });
 });
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a:not([target], [download])");
-  if (link && !event.ctrlKey && !event.metaKey) afterSaving(event, () => link.click());
-  const line = event.target.dataset.line;
-  if (line) {
-    const lines = box.value.split("\n").slice(0, Number(line));
-    const end = lines.join("\n").length;
-    box.setSelectionRange(end, end);
-    box.focus();
-    box.setSelectionRange(end - lines.at(-1).length, end);
-  }
+  if (event.target.dataset.passage) show(event.target.dataset.passage);
+  const link = event.target.closest("a[href]:not([target], [download])");
+  if (!link || !pending || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  save().then(() => location.assign(link.href));
 });
 
 addEventListener("beforeunload", (event) => {
-  if (box.value !== onServer) event.preventDefault();
+  if (pending && (hasFailed || !isKept)) event.preventDefault();
+});
+addEventListener("pagehide", () => pending && unsaved.sendWhileLeaving(pending));
+addEventListener("pageshow", (event) => event.persisted && reopen());
+addEventListener("online", save);
+
+// What an earlier page of this browser could not save.
+addEventListener("unsaved-sent", ({ detail: { taken, left } }) => {
+  const texts = left.filter((change) => Number(change.story) === story);
+  const waiting = document.getElementById("waiting");
+  waiting.hidden = !texts.length;
+  waiting.lastChild.textContent = texts
+    .map((change) => new URLSearchParams(change.form).get("text"))
+    .join("\n\n");
+  const last = taken.findLast((state) => state.story === story);
+  if (last && String(last.revision ?? "") !== fields.based_on.value) reopen(last.revision);
 });
 
-const unsaved = spare((store) => store.getItem(spareName));
-if (unsaved !== null) {
-  box.value = unsaved;
-  changed();
-}
+if (form.dataset.running) followModel();
+// The page can be typed in before this script has arrived.
+const isTouched = (field) =>
+  field.checked !== field.defaultChecked || (field.defaultValue ?? field.value) !== field.value;
+if ([...fields].some(isTouched)) changed();
