@@ -15,6 +15,7 @@ from aubebot.evidence.warc import Warc
 
 Outcome = Literal[
     "captured",
+    "partial",  # preserved, but it may not be what a visitor sees
     "restricted",  # the site said no, and its answer is preserved
     "withheld",  # the robot may not ask for it
     "failed",
@@ -45,6 +46,9 @@ class Page:
     artifacts: dict[str, str] = field(default_factory=dict)  # SHA-256 by path
     exchanges: list[dict[str, Any]] = field(default_factory=list)
     not_captured: list[dict[str, Any]] = field(default_factory=list)
+    warnings: list[dict[str, Any]] = field(default_factory=list)  # why it is partial
+    limits: dict[str, Any] = field(default_factory=dict)  # those that it reached
+    skipped_links: list[dict[str, Any]] = field(default_factory=list)
     redactions: int = 0
 
     def end(self, outcome: Outcome, cause: str | None = None, detail: str | None = None) -> None:
