@@ -158,6 +158,7 @@ def test_nothing_that_a_signal_covers_is_sent_to_a_model(robot, web):
     assert robot.statuses() == ["reserved", "disallowed", "refused", "refused", "refused"]
 
     asked = []
+    robot.cli("stories")
     robot.sql("UPDATE items SET story_id = (SELECT min(story_id) FROM items)")
     with chat_server(asked) as url:
         robot.env |= {"AUBEBOT_LLM_URL": url, "AUBEBOT_LLM_MODEL": "any"}
@@ -282,3 +283,17 @@ def test_a_text_is_dropped_after_text_seconds_and_not_fetched_again(robot, site,
     assert [bool(item.body) for item in robot.items()] == [False, False, True]
     assert all(item.summary for item in robot.items()) and pages_asked(site) == [1]
     assert "text_seconds" in robot.cli("why", site.url("/articles/1")).stdout
+
+
+@only_aubebot
+def test_a_reservation_read_since_a_backup_outlives_its_restore(robot, web):
+    by_robots, by_header, _ = sites = [web.site() for _ in range(3)]
+    robot.add(*(publish(site, long=1) for site in sites))
+    robot.crawl()
+    robot.cli("db", "backup", "a.dump")
+    by_robots["/robots.txt"] = NO_AI_INPUT
+    by_header["/feed.xml"].headers["X-Robots-Tag"] = "noai"
+    robot.crawl()
+    robot.cli("db", "restore", "a.dump", "--replace")
+    robot.db.close()
+    assert is_withheld(robot) == [True, True, False]

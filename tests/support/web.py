@@ -51,6 +51,9 @@ class Site:
         self.routes: dict[str, Reply | bytes | str | Callable] = {}
         self.visits: list[Visit] = []
 
+    def __getitem__(self, path):
+        return self.routes[path]
+
     def __setitem__(self, path, reply):
         self.routes[path] = reply
 

@@ -12,8 +12,15 @@ WITH file AS MATERIALIZED (  -- the requests for tdmrep.json, from a day before 
 ), reader AS (  -- the requests that led to a text
     SELECT id, origin, began, started_at, robots_id, tdm, run_seconds
     FROM audited WHERE kind = 'page'
-    UNION SELECT id, origin, began, started_at, robots_id, tdm, run_seconds
-    FROM text WHERE status <> 304
+    UNION SELECT read.id, read.origin, read.began, read.started_at, read.robots_id, read.tdm,
+                 read.run_seconds
+    FROM text JOIN audited read ON read.id = coalesce((
+        -- A text that waited for its site's rules came with the read that ended the wait.
+        SELECT max(later.id) FROM text_waits JOIN requests later USING (source_id)
+        WHERE source_id = text.source_id AND collected_at BETWEEN since AND ended_at
+          AND later.kind = 'feed' AND later.started_at BETWEEN text.started_at AND ended_at
+    ), text.id)
+    WHERE read.status <> 304
 ), suspect AS (
     -- On a page, a tdm-reservation header proves nothing alone, for the meta tag overrides it.
     SELECT page.id, 'the page was reserved, yet item ' || items.id || ' holds its text' AS breach
