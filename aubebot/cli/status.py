@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from aubebot.reports.health import LastRun, Status
 
 _SHOWN_OF_A_KIND = 20
+_SHOWN_HOSTS = 50
 
 
 @click.command()
@@ -52,6 +53,10 @@ def _report(status: "Status") -> Iterator[str]:
         f"Last day  {counted(status.runs, 'run')}, {counted(status.requests, 'request')}, "
         f"{counted(status.new_items, 'new item')}, {words.size(status.bytes_saved)} saved by 304s"
     )
+    for host in status.hosts[:_SHOWN_HOSTS]:
+        yield f"{host.kind.capitalize():10}{host.host}: {host.detail}"
+    if len(status.hosts) > _SHOWN_HOSTS:
+        yield f"{'':10}and {len(status.hosts) - _SHOWN_HOSTS} more hosts, which --json lists"
     if not status.troubles:
         yield "No source needs a person."
     for kind, count in Counter(trouble.kind for trouble in status.troubles).items():
@@ -105,6 +110,11 @@ def _metrics(status: "Status") -> Iterator[str]:
             "sources_in_trouble",
             "Sources that need a person.",
             {f'kind="{kind}"': troubles[kind] for kind in KINDS},
+        ),
+        (
+            "hosts_in_trouble",
+            "Hosts that are slow, or have more feeds than their gap lets through.",
+            {f'kind="{k}"': sum(h.kind == k for h in status.hosts) for k in ("crowded", "slow")},
         ),
         ("backlog_pages", "Pages waiting for their turn.", status.backlog),
         (

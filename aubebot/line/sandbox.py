@@ -68,7 +68,7 @@ class Sandbox:
 
     def close(self) -> None:
         for worker in self._workers:
-            worker.end()
+            worker.close()
 
     async def _free_worker(self) -> Worker:
         if self._workers:

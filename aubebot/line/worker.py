@@ -54,13 +54,13 @@ class Worker:
                 loop.remove_reader(self._socket)
             result: T = pickle.load(self._pipe)
         except (OSError, EOFError, pickle.UnpicklingError):
-            raise WorkerEnded(self.end()) from None
+            raise WorkerEnded(self.close()) from None
         except BaseException:
-            self.end()
+            self.close()
             raise
         return result
 
-    def end(self) -> int:
+    def close(self) -> int:
         """Returns the status that `os.wait` gives, or 0 if it had been ended before."""
         if not self.is_alive:
             return 0

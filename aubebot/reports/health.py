@@ -7,11 +7,14 @@ from typing import Any, Literal, get_args
 
 from aubebot.common import words
 from aubebot.policy import Policy
-from aubebot.store import health, runs
+from aubebot.reports.hosts import HostTrouble, host_troubles
+from aubebot.store import health, locks, runs
 from aubebot.store.database import Database
 
 Kind = Literal["closed", "banned", "failing", "moved", "overflowing", "silent"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+
+ProblemKind = Literal["killed", "failed", "offline", "never", "stuck", "stopped", "clock"]
 
 CRON_SECONDS = 900
 _DAY = timedelta(days=1)
@@ -50,6 +53,7 @@ class Status:
     at: datetime
     ok: bool
     problems: list[str]  # of the installation as a whole
+    problem_kinds: list[ProblemKind]  # one for each
     last_run: LastRun | None
     cycle_seconds: float
     load_percent: int | None
@@ -63,6 +67,7 @@ class Status:
     new_items: int
     bytes_saved: int
     troubles: list[Trouble]
+    hosts: list[HostTrouble]  # these raise no alarm
 
 
 def status(db: Database, policy: Policy) -> Status:
@@ -71,18 +76,22 @@ def status(db: Database, policy: Policy) -> Status:
         policy.run_seconds + policy.wait_seconds, min(policy.feed_interval_seconds, CRON_SECONDS)
     )
     rows = health.last_runs(db, "feeds" if recurs else None)
-    line_is_held = runs.line_holder(db) is not None
-    recent = [_run(row, line_is_held, cycle if recurs else None, now) for row in rows]
+    holder = runs.line_holder(db)
+    recent = [_run(row, holder is not None, cycle if recurs else None, now) for row in rows]
     counts: dict[str, int] = next((r.counts for r in rows if "capacity/sources" in r.counts), {})
     problems = list(_failure(recent))
     if recurs:
         problems += _lateness(recent, 2 * cycle + policy.wait_seconds, now)
+    if overdue := locks.line_overdue_seconds(db, policy):
+        late = f"it should have ended {words.duration(overdue)} ago"
+        problems.append(("stuck", f"The line is stuck: {late}. It is held by {holder}."))
     backlog, day = health.backlog(db), health.totals_since(db, now - _DAY)
     needy = troubles(db)
     return Status(
         at=now,
         ok=not (problems or any(trouble.alarms for trouble in needy)),
-        problems=problems,
+        problems=[sentence for _, sentence in problems],
+        problem_kinds=[kind for kind, _ in problems],
         last_run=recent[0] if recent else None,
         cycle_seconds=cycle,
         load_percent=counts.get("capacity/load_percent"),
@@ -95,6 +104,7 @@ def status(db: Database, policy: Policy) -> Status:
         new_items=day.items,
         bytes_saved=day.bytes_saved,
         troubles=needy,
+        hosts=host_troubles(db, policy, cycle) if recurs else [],
     )
 
 
@@ -115,26 +125,30 @@ def _run(row: Any, line_is_held: bool, cycle: float | None, now: datetime) -> La
     )
 
 
-def _failure(recent: list[LastRun]) -> Iterator[str]:
+def _failure(recent: list[LastRun]) -> Iterator[tuple[ProblemKind, str]]:
     """A run under way has not yet shown that the fault of the one before is gone."""
     ended = next((run for run in recent if run.ending != "under way"), None)
     if ended and ended.ending == "killed":
-        yield f"Run {ended.id} was killed, or lost its database, before it could end."
+        yield "killed", f"Run {ended.id} was killed, or lost its database, before it could end."
+    elif ended and ended.ending == "offline":
+        yield "offline", f"Run {ended.id} was offline: our own link or resolver is down."
     elif ended and ended.ending not in _CLEAN_ENDINGS:
-        yield f"Run {ended.id} failed: {ended.ending.rstrip('.')}."
+        yield "failed", f"Run {ended.id} failed: {ended.ending.rstrip('.')}."
 
 
-def _lateness(recent: list[LastRun], most_seconds: float, now: datetime) -> Iterator[str]:
+def _lateness(
+    recent: list[LastRun], most_seconds: float, now: datetime
+) -> Iterator[tuple[ProblemKind, str]]:
     if not recent:
-        yield "The feeds have not been crawled yet."
+        yield "never", "The feeds have not been crawled yet."
         return
     age = (now - recent[0].started_at).total_seconds()
-    if age > most_seconds and recent[0].ending == "under way":
-        yield f"Run {recent[0].id} is stuck: it has held the line for {words.duration(age)}."
-    elif age > most_seconds:
-        yield f"No run has started for {words.duration(age)}: cron or scrapyd has stopped."
+    if age > most_seconds and recent[0].ending != "under way":
+        silence = words.duration(age)
+        yield "stopped", f"No run has started for {silence}: cron or scrapyd has stopped."
     elif -age > most_seconds:  # or a stopped cron would pass until the clock had caught up
-        yield f"The last run is {words.duration(-age)} ahead of the clock, and none has followed."
+        ahead = words.duration(-age)
+        yield "clock", f"The last run is {ahead} ahead of the clock, and none has followed."
 
 
 def troubles(db: Database) -> list[Trouble]:

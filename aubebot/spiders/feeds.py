@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import AsyncIterator, Mapping
+from functools import partial
 
 import psycopg
 from scrapy import Request
@@ -10,42 +11,24 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from aubebot.collector import timetable
-from aubebot.collector.admission import admit
-from aubebot.collector.page_queue import PageQueue
-from aubebot.collector.read_feed import feed_read
+from aubebot.collector.feed_requests import FeedRequests, typed_origin
+from aubebot.collector.page_queue import Offer, PageQueue
 from aubebot.collector.read_page import page_moved, page_read
-from aubebot.collector.results import (
-    FeedRead,
-    FeedStopped,
-    PageStopped,
-    Result,
-)
-from aubebot.common import limits
-from aubebot.common.addresses import host_of, origin_of
+from aubebot.collector.results import FeedRead, FeedStopped, PageStopped, Result
+from aubebot.common.addresses import host_of
 from aubebot.common.errors import AubeBotError
-from aubebot.line.fetch import (
-    BodyLimit,
-    FeedFetch,
-    PageFetch,
-    QuotaSlot,
-    Stop,
-    Timing,
-    fetch_of,
-    stop_of,
-)
-from aubebot.line.redirects import PERMANENT, REDIRECTS, next_hop
+from aubebot.line.fetch import BodyLimit, PageFetch, Stop, Timing, stop_of
+from aubebot.line.redirects import REDIRECTS
 from aubebot.line.run import Run
 from aubebot.line.scheduler import Scheduler
 from aubebot.line.spider import PoliteSpider
-from aubebot.middlewares.conditional import note_unchanged
 from aubebot.middlewares.quota import Quota
+from aubebot.newsroom import in_a_run
 from aubebot.pipelines import Store
 from aubebot.store import backlog, reads, runs, sources
 from aubebot.store.backlog import WaitingPage
 from aubebot.store.database import Database
-from aubebot.store.reads import Source
 
-_FEED_TYPES = "application/rss+xml, application/atom+xml, application/feed+json, */*;q=0.8"
 _PAGE_TYPES = "text/html, application/xhtml+xml"
 
 
@@ -81,11 +64,15 @@ class FeedsSpider(PoliteSpider):
     async def start(self) -> AsyncIterator[Request]:
         self.run = Run.of(self.crawler)
         self._hops: deque[Request] = deque()
+        self._behind_feeds: list[Request] = []  # pages
         try:
             for feed in self._due_feeds():
                 yield feed
             scheduler = Scheduler.of(self.crawler)
             while not self.run.is_over():
+                # Pages go behind the feeds that are due, unless a run cannot read all of those.
+                while self._behind_feeds and self._page_queue.is_late():
+                    scheduler.promote(self._behind_feeds.pop(0), -math.inf)
                 if request := self._next_page(scheduler.is_idle()):
                     yield request
                 elif scheduler.is_idle():
@@ -95,6 +82,9 @@ class FeedsSpider(PoliteSpider):
                     await self.run.wire.progress.wait()
         except psycopg.Error as error:
             self.run.halt(error)
+
+    async def closed(self, reason: str) -> None:
+        await in_a_run.after_crawl(self.crawler)
 
     def _due_feeds(self) -> list[Request]:
         run = self.run
@@ -120,75 +110,31 @@ class FeedsSpider(PoliteSpider):
             due = []  # the run is about to end
         run.pace.preload(host_of(source.url) for source, _, _ in due)
         unread = [source.id for source, _, _ in due]
-        self._page_queue = PageQueue(run.db, run.policy, run.clock, quota.taken, unread)
-        return [self._first_request(*slot) for slot in due]
-
-    def _first_request(self, source: Source, due: float, rank: float) -> Request:
-        policy, resume = self.run.policy, source.resume or {}
-        fetch = FeedFetch(
-            source_id=source.id,
-            typed_origin=_typed_origin(source),
-            timing=Timing(rank, due, follow_ups=min(policy.pages_per_source, policy.pages_total)),
-            body_limit=BodyLimit(limits.FEED_BYTES),
-            hops=resume.get("hops", 0),
-            parent_id=resume.get("parent_id"),
-        )
-        url = resume.get("url", source.url)
-        return self._feed_request(url, fetch, source, resume.get("home", source.url))
-
-    def _feed_request(self, url: str, fetch: FeedFetch, source: Source, home: str) -> Request:
-        """`home` is the last address that permanent redirects alone have led to."""
-        known = url == source.validated_url
-        fetch.validators = (source.etag, source.last_modified) if known else (None, None)
-        return fetch.request(
-            url,
-            _FEED_TYPES,
-            callback=self.parse_feed,
-            errback=self.feed_stopped,
-            cb_kwargs={"fetch": fetch, "source": source, "home": home},
-        )
-
-    async def parse_feed(
-        self, response: Response, fetch: FeedFetch, source: Source, home: str
-    ) -> list[Request]:
-        try:
-            if response.status in REDIRECTS:
-                url, hop = next_hop(response, fetch)
-                if response.status in PERMANENT and response.url == home:
-                    home = url
-                resume = {"url": url, "home": home, "hops": hop.hops, "parent_id": hop.parent_id}
-                reads.save_resume(self.run.db, source.id, resume)
-                return [self._feed_request(url, hop, source, home)]
-            await self.run.wire.let_next_request_leave()
-            read = await feed_read(self.run, response, fetch, source, home)
-            if read.feed is None:  # a 304, or the same body
-                note_unchanged(self.crawler, response)
-            admit(self.crawler, read, self._save)
-        except Stop as stop:
-            self._save(FeedStopped(source, fetch, stop))
-        return []
-
-    def feed_stopped(self, failure: Failure) -> None:
-        request, stop = stop_of(failure)
-        self._save(FeedStopped(request.cb_kwargs["source"], fetch_of(request), stop))
+        wanted = partial(in_a_run.items_that_stories_want, run)
+        self._page_queue = PageQueue(run.db, run.policy, run.clock, quota.taken, unread, wanted)
+        feeds = FeedRequests(self.crawler, self._save)
+        pages = min(run.policy.pages_per_source, run.policy.pages_total)
+        return [
+            feeds.first(source, Timing(rank, when, follow_ups=pages)) for source, when, rank in due
+        ]
 
     def _next_page(self, line_is_idle: bool) -> Request | None:
         if self._hops:
             return self._hops.popleft()
         while offer := self._page_queue.next_page(line_is_idle):
-            page, slot = offer
-            if slot.source_id in self._sources:
-                return self._page_request(page.address, self._page_fetch(page, slot), page)
-            slot.returned = True
+            if offer.slot.source_id in self._sources:
+                return self._page_request(offer.page.address, self._page_fetch(offer), offer.page)
+            offer.slot.returned = True
         return None
 
-    def _page_fetch(self, page: WaitingPage, slot: QuotaSlot) -> PageFetch:
-        # Behind the feeds that are due, unless there are more of those than a run can read.
-        rank = -math.inf if self._page_queue.is_late() else self.run.clock.now()
+    def _page_fetch(self, offer: Offer) -> PageFetch:
+        page, slot, is_needed = offer
+        # A page that has failed before could pause its host again, and keep the feed from its turn.
+        goes_first = is_needed and not page.tries
         return PageFetch(
             source_id=slot.source_id,
-            typed_origin=_typed_origin(self._sources[slot.source_id]),
-            timing=Timing(rank),
+            typed_origin=typed_origin(self._sources[slot.source_id]),
+            timing=Timing(-math.inf if goes_first else self.run.clock.now()),
             body_limit=BodyLimit(wants_type=lambda type: not type or "html" in type),
             hops=page.hops,
             parent_id=page.parent_id,
@@ -205,6 +151,7 @@ class FeedsSpider(PoliteSpider):
             cb_kwargs={"fetch": fetch, "page": page},
         )
         request.meta["deltafetch_key"] = fetch.page
+        self._behind_feeds.append(request)
         return request
 
     async def parse_page(self, response: Response, fetch: PageFetch, page: WaitingPage) -> None:
@@ -233,7 +180,3 @@ class FeedsSpider(PoliteSpider):
             case PageStopped():
                 result.fetch.slot.returned = not result.fetch.slot.used
         self.run.wire.progress.set()
-
-
-def _typed_origin(source: Source) -> str | None:
-    return source.typed_url and origin_of(source.typed_url)

@@ -25,10 +25,10 @@ def totals_since(db: Database, since: datetime) -> Any:
     return db.execute(
         """SELECT count(*) AS runs,
                   coalesce(sum((counts->>'requests')::bigint), 0)::bigint AS requests,
-                  coalesce(sum((counts->>'items/new')::bigint), 0)::bigint AS items,
+                  (SELECT count(*) FROM items WHERE collected_at >= %(since)s) AS items,
                   coalesce(sum((counts->>'feeds/bytes_saved')::bigint), 0)::bigint AS bytes_saved
-           FROM runs WHERE started_at >= %s""",
-        [since],
+           FROM runs WHERE started_at >= %(since)s""",
+        {"since": since},
     ).fetchall()[0]
 
 
@@ -43,6 +43,18 @@ def backlog(db: Database) -> Any:
            FROM items JOIN sources ON sources.id = source_id
            WHERE text_status = 'pending' AND removed_at IS NULL"""
     ).fetchall()[0]
+
+
+def source_hosts(db: Database) -> list[Any]:
+    """Each host of active sources, with how many it has and what is known of its pace."""
+    return db.execute(
+        """SELECT name, sources,
+                   (SELECT max(value::float8) FROM jsonb_each_text(crawl_delays)) AS crawl_delay
+            FROM (SELECT btrim(regexp_replace(split_part(url, '/', 3), ':[0-9]+$', ''), '[]')
+                         AS name, count(*) AS sources
+                  FROM sources WHERE state = 'active' GROUP BY 1) counted
+            LEFT JOIN hosts USING (name)"""
+    ).fetchall()
 
 
 def marked_sources(db: Database, moved_since: datetime, overflowed_since: datetime) -> list[Any]:

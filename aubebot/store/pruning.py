@@ -3,7 +3,7 @@
 import math
 
 from aubebot.policy import Policy
-from aubebot.store import reservations, schema
+from aubebot.store import notices, reservations, schema
 from aubebot.store.database import Database, one
 
 _BATCH = 50_000  # several times what a run adds, and little of its time
@@ -42,6 +42,7 @@ def prune(db: Database, policy: Policy, now: float) -> int:
     schema.disconnect_editors(db, _LONGEST_READ_SECONDS)
     if math.isfinite(policy.text_seconds):
         reservations.drop_texts(db, now - policy.text_seconds)
+    notices.drop_words(db, policy.withdrawn_seconds, now)
     limit = max(0.0, now - policy.ledger_seconds)
     if not one(db, "SELECT min(started_at) < to_timestamp(%s) FROM requests", [limit]):
         return 0

@@ -25,7 +25,7 @@ def offers(queue, line_is_idle=False):
 
 
 def pages(queue, **options):
-    return [page.url.removeprefix("https://paper.test/") for page, _ in offers(queue, **options)]
+    return [page.url.removeprefix("https://paper.test/") for page, *_ in offers(queue, **options)]
 
 
 def test_each_source_gets_its_newest_page_before_any_gets_a_second(robot):
@@ -54,6 +54,6 @@ def test_no_room_is_kept_late_in_the_run(robot):
 def test_a_slot_that_was_not_used_is_offered_again(robot):
     waiting(robot.db, 9)
     queue = queue_of(robot, pages_total=2)
-    (_, first), _ = offers(queue)
+    (_, first, _), _ = offers(queue)
     first.returned = True
-    assert Counter(slot.source_id for _, slot in offers(queue)) == {1: 1}
+    assert Counter(slot.source_id for _, slot, _ in offers(queue)) == {1: 1}

@@ -21,19 +21,35 @@ class SharedClock:
     def __init__(self, path):
         self.path = Path(path)
         if not self.path.exists():
-            self.path.write_bytes(bytes(8))
+            self.path.write_bytes(bytes(16))
         with self.path.open("r+b") as file:
-            self._memory = mmap.mmap(file.fileno(), 8)
+            self._memory = mmap.mmap(file.fileno(), 16)
 
     @property
     def ahead(self):
-        return struct.unpack("d", self._memory)[0]
+        return struct.unpack_from("d", self._memory)[0]
 
     def jump(self, seconds):
-        self._memory[:] = struct.pack("d", self.ahead + seconds)
+        self._memory[:8] = struct.pack("d", self.ahead + seconds)
 
     def now(self):
         return time.time() + self.ahead
+
+    @property
+    def answer_at(self):
+        return struct.unpack_from("d", self._memory, 8)[0]
+
+    def slowly(self, seconds, reply):
+        """For a route: `reply`, after so much simulated time. It must be within the timeout."""
+
+        def answer(visit):
+            due = self.now() + seconds
+            self._memory[8:] = struct.pack("d", due)
+            while self.now() < due:
+                time.sleep(0.0005)
+            return reply(visit) if callable(reply) else reply
+
+        return answer
 
 
 def run_at(robot, clock, starts, says=""):
@@ -51,10 +67,16 @@ def _main(clock, starts):
     real_select, real_time = selectors.DefaultSelector.select, runs.database_time
 
     def select(selector, timeout=None):
-        no_request_open = len(selector.get_map()) <= 2  # the loop's own pipe, and the database
-        if timeout and no_request_open:
+        handlers = (handler for key in selector.get_map().values() for handler in key.data)
+        awaited = {handler._callback.__name__ for handler in handlers if handler}
+        awaited -= {"_read_from_self", "_check"}  # the loop's own pipe, and the database
+        if timeout and not awaited:
             clock.jump(timeout)
             timeout = 0
+        elif timeout and awaited == {"_read_ready"}:  # an answer, and no worker
+            if (slow := clock.answer_at - clock.now()) > 0:
+                clock.jump(min(timeout, slow))
+            timeout = 0 if slow > 0 else min(timeout, 0.001)
         return real_select(selector, timeout)
 
     selectors.DefaultSelector.select = select
