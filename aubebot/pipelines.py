@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 from aubebot.collector import save_feed, save_page
 from aubebot.collector.outage import Outage
 from aubebot.collector.results import FeedRead, FeedStopped, PageStopped, Result
+from aubebot.common.addresses import host_of
 from aubebot.common.words import counted
 from aubebot.items import NewsItem, NewsItemWithBody
 from aubebot.line import scrapy_internals
@@ -31,14 +32,16 @@ class Store(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._outage = Outage(self.run.link)
+        self._outage = Outage[FeedStopped](self.run.link)
 
     def save(self, result: Result) -> int:
         """Returns how many items were new."""
         for stopped in self._outage.cleared():
             self._save_or_halt(stopped)
-        if isinstance(result, FeedStopped) and self._outage.holds(result):
-            return 0
+        if isinstance(result, FeedStopped):
+            worked = result.source.outcome in ("read", "unchanged")
+            if self._outage.holds(result, result.stop, host_of(result.source.url), worked):
+                return 0
         return self._save_or_halt(result)
 
     def close_spider(self) -> None:

@@ -1,45 +1,43 @@
 """Tell our own outage from the publishers', so that it does not count against them."""
 
-from aubebot.collector.results import FeedStopped
-from aubebot.common.addresses import host_of
+from typing import Generic, TypeVar
+
+from aubebot.line.fetch import Stop
 from aubebot.line.link import Link
+
+F = TypeVar("F")  # a failure, as the spider will store it
 
 _WITNESSES = 3  # hosts that worked last time do not all go down at once
 _OUR_SIDE = ("resolver", "route")
 
 
-class Outage:
+class Outage(Generic[F]):
     """Holds back the failures of silent hosts, until an answer from another shows it is them."""
 
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._held: list[FeedStopped] = []
+        self._held: list[tuple[str, F]] = []
+        self._worked_last_time: set[str] = set()
 
-    def holds(self, stopped: FeedStopped) -> bool:
-        is_silence = stopped.stop.outcome in ("failed", "unreached")
-        if is_silence and _host(stopped) in self._link.silent:
-            self._held.append(stopped)
-            return True
-        return False
+    def holds(self, failure: F, stop: Stop, host: str, worked_last_time: bool) -> bool:
+        if stop.outcome not in ("failed", "unreached") or host not in self._link.silent:
+            return False
+        self._held.append((host, failure))
+        if worked_last_time:
+            self._worked_last_time.add(host)
+        return True
 
-    def cleared(self) -> list[FeedStopped]:
+    def cleared(self) -> list[F]:
         """The failures that have turned out to be the publishers'. Each is returned once."""
-        if not self._held or _host(self._held[-1]) in self._link.silent:
+        silent, held = self._link.silent, self._held
+        if not held or held[-1][0] in silent:
             return []
-        held, self._held = self._held, []
-        return [stopped for stopped in held if not self.holds(stopped)]
+        self._held = [(host, failure) for host, failure in held if host in silent]
+        return [failure for host, failure in held if host not in silent]
 
-    def verdict(self) -> tuple[bool, list[FeedStopped]]:
+    def verdict(self) -> tuple[bool, list[F]]:
         """At the end of the run: whether we are offline, and the failures still held."""
         silent = self._link.silent
-        witnesses = {
-            _host(stopped)
-            for stopped in self._held
-            if stopped.source.outcome in ("read", "unchanged") and _host(stopped) in silent
-        }
+        witnesses = {host for host, _ in self._held} & self._worked_last_time & silent.keys()
         is_plain = not self._link.has_worked and any(silent[h] in _OUR_SIDE for h in witnesses)
-        return is_plain or len(witnesses) >= _WITNESSES, self._held
-
-
-def _host(stopped: FeedStopped) -> str:
-    return host_of(stopped.source.url)
+        return is_plain or len(witnesses) >= _WITNESSES, [failure for _, failure in self._held]

@@ -9,6 +9,7 @@ import selectors
 import struct
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -70,7 +71,9 @@ def _main(clock, starts):
         handlers = (handler for key in selector.get_map().values() for handler in key.data)
         awaited = {handler._callback.__name__ for handler in handlers if handler}
         awaited -= {"_read_from_self", "_check"}  # the loop's own pipe, and the database
-        if timeout and not awaited:
+        if timeout and any(thread.daemon for thread in threading.enumerate()):  # a name's look-up
+            timeout = min(timeout, 0.001)
+        elif timeout and not awaited:
             clock.jump(timeout)
             timeout = 0
         elif timeout and awaited == {"_read_ready"}:  # an answer, and no worker
