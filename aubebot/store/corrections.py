@@ -6,7 +6,7 @@ from typing import Any
 
 from psycopg.types.json import Jsonb
 
-from aubebot.store.database import Database
+from aubebot.store.database import Database, one
 
 _COMPARING = 0x41756265_22  # an advisory lock
 
@@ -69,7 +69,10 @@ def handle(db: Database, correction_id: int, editor: str) -> bool:
     return done.rowcount == 1
 
 
-def take_untold(db: Database) -> set[int]:
-    """The open corrections that no notification has told. The caller queues one."""
-    query = "UPDATE corrections SET told = true WHERE handled_at IS NULL AND NOT told RETURNING id"
-    return {row.id for row in db.execute(query)}
+def articles_to_correct(db: Database) -> int:
+    count: int = one(
+        db,
+        """SELECT count(DISTINCT url) FROM corrections
+           JOIN publications ON publications.id = publication_id WHERE handled_at IS NULL""",
+    )
+    return count

@@ -41,6 +41,14 @@ def mark_replaced(db: Database, story_id: int, revision_ids: Sequence[int]) -> N
     )
 
 
+def open_current(db: Database, story_id: int) -> list[Any]:
+    """`current`, for a page that will name them in its saves and links."""
+    query = f"UPDATE drafts SET opened = true WHERE NOT replaced AND NOT opened AND {_OF_STORY}"
+    with saving(db):
+        db.execute(query, {"story": story_id})
+        return current(db, story_id)
+
+
 def remove(db: Database, revision_id: int) -> None:
     db.execute("DELETE FROM drafts WHERE id = %s", [revision_id])
 

@@ -64,7 +64,7 @@ def linked_items(text: str, items: Sequence[Item]) -> list[Item]:
 
 def credits(prose: str, item: Item, links: Links) -> Iterator[Span]:
     """Where the item's title stands with its link, which is credit and not copying."""
-    title = plain_words(html.unescape(item.title))
+    title = plain_words(markup.shown(html.unescape(item.title)))
     if not title:
         return
     reach = 2 * len(item.title) + 300

@@ -1,37 +1,14 @@
-"""Compare the sources of published articles with what editors last saw of them."""
+"""Find what has changed in the sources of published articles, and tell of it."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections.abc import Collection
 from typing import Any
 
 from aubebot.common.exclusions import Exclusions
-from aubebot.newsroom.drafts import markup, number_check
-from aubebot.newsroom.drafts.figures import candidates
-from aubebot.newsroom.drafts.material import ALL_FIGURES, is_erased, items_by_id
-from aubebot.newsroom.stories.publishers import Item
 from aubebot.store import corrections as store
-from aubebot.store import exclusions, publications
+from aubebot.store import exclusions, notifications, publications
 from aubebot.store.database import Database
 
-Known = dict[str, Any]
-
-
-def first_known(item: Item, article: str, is_excluded: bool) -> Known:
-    """Of the figures further down a source's text, only those that the article took matter."""
-    lead, text = _figures(item)
-    prose = markup.prose(markup.unescaped(article))
-    return {
-        "title": item.title,
-        "figures": lead,
-        "text_figures": [
-            figure
-            for figure in text
-            if (not lead and figure == text[0]) or number_check.repeats(prose, figure)
-        ],
-        "all_figures": lead + text,
-        "erased": is_erased(item),
-        "excluded": is_excluded,
-    }
+_TOLD = "correction "
 
 
 def find(db: Database) -> None:
@@ -43,11 +20,28 @@ def find(db: Database) -> None:
             target = next(filter(None, map(covering, citation.addresses)), None)
             if (version := f"{citation.version} {target}") != citation.compared:
                 due.append((citation, target, version))
-        items = {i.id: i for i in items_by_id(db, {citation.item_id for citation, _, _ in due})}
+        if not due:
+            return
+        # Reading figures is slow to import, and every run ends here.
+        from aubebot.newsroom.drafts import comparing, material
+
+        items = material.items_by_id(db, {citation.item_id for citation, _, _ in due})
+        by_id = {item.id: item for item in items}
         for citation, target, version in due:
-            if (item := items.get(citation.item_id)) or citation.version == "deleted":
-                changes = list(_changes(citation.known, item, target))
+            if (item := by_id.get(citation.item_id)) or citation.version == "deleted":
+                changes = list(comparing.changes(citation.known, item, target))
                 store.replace_open(db, citation, version, changes)
+
+
+def queue_notifications(db: Database) -> None:
+    """Find corrections, and have each told once at the operator's addresses."""
+    find(db)
+    with store.turn(db):
+        keyed = {f"{_TOLD}{correction.id}": correction for correction in store.listing(db)}
+        notifications.forget_keys(db, _TOLD, kept=list(keyed))
+        for key, correction in keyed.items():
+            body = "\n  ".join([correction.url, *told(correction)])
+            notifications.queue(db, "Published articles may need a correction", body, key)
 
 
 def handle(db: Database, correction_id: int, editor: str) -> bool:
@@ -79,38 +73,5 @@ def told(correction: Any) -> list[str]:
     return [
         f"{source} {happened}.",
         f"before: {correction.before}",
-        f"after:  {correction.after or 'nothing'}",
+        f"after: {correction.after or 'nothing'}",
     ]
-
-
-def _changes(known: Known, item: Item | None, excluded_by: str | None) -> Iterator[dict[str, Any]]:
-    def change(kind: str, before: str, after: str, **seen: Any) -> dict[str, Any]:
-        return {"kind": kind, "before": before, "after": after, "seen": seen}
-
-    if item is None or is_erased(item):
-        if not known["erased"]:
-            yield change("erased", known["title"], "", erased=True)
-        return
-    if excluded_by and not known["excluded"]:
-        yield change("excluded", known["title"], excluded_by, excluded=True)
-    if item.title.split() != known["title"].split():
-        yield change("headline", known["title"], item.title, title=item.title)
-    lead, text = _figures(item)
-    new = [figure for figure in lead + text if figure not in known["all_figures"]]
-    # A figure that left the headline has changed if another took its place, or if it is nowhere.
-    replaced = any(figure in lead for figure in new)
-    gone = [f for f in known["figures"] if f not in lead and (replaced or f not in text)]
-    if item.body:  # a text that is no longer kept has not changed
-        gone += [figure for figure in known["text_figures"] if figure not in lead + text]
-    if gone:
-        new = [figure for figure in new if figure in lead] or new or lead
-        followed = [f for f in known["text_figures"] + new if f not in gone and f not in lead]
-        seen = {"figures": lead, "text_figures": followed, "all_figures": lead + text}
-        yield change("figure", " ; ".join(gone), " ; ".join(new[:5]), **seen)
-
-
-def _figures(item: Item) -> tuple[list[str], list[str]]:
-    """Those of the headline and the summary, and the others of the text."""
-    lead = [figure.text for figure in candidates([replace(item, body=None)], ALL_FIGURES)]
-    whole = [figure.text for figure in candidates([item], ALL_FIGURES)] if item.body else []
-    return lead, [figure for figure in whole if figure not in lead]

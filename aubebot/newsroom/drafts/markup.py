@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from aubebot.reading.text import one_line
+
 Span = tuple[int, int]
 
 FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?=[\w-]+ ?[:=])((?s:.*?))\n\1 *$", re.MULTILINE)
@@ -31,6 +33,11 @@ _QUOTING_TAG = re.compile(r"(?is)<(blockquote|q)\b[^<>]*>(?:(?!<\1\b).)*?</\1>")
 _SENTENCE = re.compile(r"(?:[^.!?…。\n]|[.!?](?=\w)|(?<=\b[A-Z])\.|\.(?= [a-zà-ÿ]))+")
 
 
+def shown(text: str) -> str:
+    """On one line, without control characters."""
+    return one_line(re.sub(r"[\x80-\x9f]", " ", text))
+
+
 def front_matter(text: str) -> dict[str, str]:
     """Its one-line settings, in YAML or TOML."""
     matter = FRONT_MATTER.match(text)
@@ -40,14 +47,14 @@ def front_matter(text: str) -> dict[str, str]:
 def unescaped(text: str) -> str:
     """As a reader sees it, line for line: without entities or the syntax of its front matter."""
 
-    def shown(setting: re.Match[str]) -> str:
+    def as_read(setting: re.Match[str]) -> str:
         value = " ".join(_unquoted(setting[2]).split())
         if setting[1] in _PROSE_SETTINGS:
             return f"# {value}"
         return " ".join(address for address, _ in addresses(value))
 
     text = re.sub(r"\r\n?", "\n", text)
-    text = FRONT_MATTER.sub(lambda matter: _SETTING.sub(shown, matter[0]), text)
+    text = FRONT_MATTER.sub(lambda matter: _SETTING.sub(as_read, matter[0]), text)
     return _ENTITY.sub(lambda match: html.unescape(match[0]), text)
 
 
@@ -83,9 +90,9 @@ def remote_images(text: str) -> Iterator[tuple[str, Span, bool]]:
     labels = {f"[{match[2] or match[1]}]:".lower() for match in _IMAGE_REFERENCE.finditer(text)}
     for address, (start, end) in addresses(text):
         label = text[max(0, start - 200) : start].rpartition("\n")[2].strip(" <").lower()
-        shown = start in embedded or label in labels
-        if shown or _IMAGE_FILE.search(address):
-            yield address, (start, end), shown
+        is_shown = start in embedded or label in labels
+        if is_shown or _IMAGE_FILE.search(address):
+            yield address, (start, end), is_shown
 
 
 def prose(text: str) -> str:

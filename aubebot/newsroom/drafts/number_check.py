@@ -50,14 +50,16 @@ def repeats(prose: str, figure: str) -> bool:
 
 def _given_by(item: Item, numbers: Sequence[Number]) -> list[Number]:
     lead, page = f"{item.title}\n{item.summary}\n{item.source or ''}", item.body or ""
-    given = {(number.amount, _kind(number)) for number in numbers_in(lead, item.language)}
+    found = list(numbers_in(lead, item.language))
     # A page is read once, so it may still give the measure that its feed has since corrected.
     is_stale = item.updated_at and item.text_status == "page"
-    corrected = {kind for amount, kind in given if is_stale and kind != "any"}
-    further = [n for n in numbers_in(page, item.language) if _kind(n) not in corrected]
-    given |= {(number.amount, _kind(number)) for number in further}
+    corrected = set(map(_kind, found)) - {"any"} if is_stale else set()
+    found += [n for n in numbers_in(page, item.language) if _kind(n) not in corrected]
+    given = {(number.amount, _kind(number)) for number in found}
+    # Where no unit could be read, the number may have any.
+    bare = {number.value for number in found if not number.unit}
     spelled = SMALL_NUMBERS.keys() & plain_words(f"{lead}\n{page}")
-    given |= {(Decimal(SMALL_NUMBERS[word]), "any") for word in spelled}
+    bare |= {Decimal(SMALL_NUMBERS[word]) for word in spelled}
     published = item.published_at or item.date
     dates = (item.date, item.date.astimezone(), published, item.published_on or published)
     calendar = {0} | {part for date in dates for part in date.timetuple()[:6]}
@@ -67,7 +69,7 @@ def _given_by(item: Item, numbers: Sequence[Number]) -> list[Number]:
         number
         for number in numbers
         if (number.amount, _kind(number)) in given
-        or (number.value, "any") in given
+        or number.value in bare
         or (_kind(number) == "any" and number.amount in amounts)
         or (not number.unit and number.value in calendar)
     ]

@@ -11,6 +11,7 @@ from aubebot.common.url_keys import link_key
 from aubebot.newsroom.drafts.content import AUTOMATIC, TYPED, Citation, Content
 from aubebot.newsroom.drafts.figures import Figure, KeyFigure, typed
 from aubebot.newsroom.drafts.illustration import illustrate
+from aubebot.newsroom.drafts.markup import shown
 from aubebot.newsroom.drafts.material import Material
 from aubebot.newsroom.drafts.style import DEFAULT, Style
 from aubebot.newsroom.stories.publishers import Item, publisher_of
@@ -167,8 +168,7 @@ def web_address(url: str | None) -> str | None:
 
 def escaped(text: str) -> str:
     """Others' words, unable to become Markdown or HTML, or to drive a terminal."""
-    shown = one_line(re.sub(r"[\x80-\x9f]", " ", text))
-    return _MARKUP.sub(lambda m: {"<": "&lt;", ">": "&gt;"}.get(m[0], "\\" + m[0]), shown)
+    return _MARKUP.sub(lambda m: {"<": "&lt;", ">": "&gt;"}.get(m[0], "\\" + m[0]), shown(text))
 
 
 def _line(credit: Credit) -> str:

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from aubebot.common.errors import AubeBotError
 from aubebot.common.language import _
-from aubebot.newsroom.drafts import corrections, documents
+from aubebot.newsroom.drafts import comparing, documents
 from aubebot.newsroom.drafts.citing import linked_items
 from aubebot.newsroom.drafts.findings import Finding, passes
 from aubebot.newsroom.drafts.material import Material
@@ -37,7 +37,7 @@ def record(
     cited = linked_items(text, material.items)
     citations = []
     for item in cited:
-        known = corrections.first_known(item, text, item.id in material.excluded)
+        known = comparing.first_known(item, text, item.id in material.excluded)
         citations.append(
             {
                 "item_id": item.id,

@@ -46,7 +46,7 @@ def save(db: Database, material: Material, change: Save) -> int | None:
         current = store.current(db, story_id)
         same = [row.id for row in current if content_of(row, material) == change.content]
         store.mark_replaced(db, story_id, [*same, *change.settles, *([base.id] if base else [])])
-        if own and not own.replaced and _only_adds(before, change.content):
+        if own and not (own.replaced or own.opened) and _only_adds(before, change.content):
             store.remove(db, own.id)  # or there would be a revision for every few words
             based_on = own.based_on
         choices = asdict(change.content)

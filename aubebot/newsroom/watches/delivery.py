@@ -9,6 +9,7 @@ import psycopg
 
 from aubebot.common.config import Config
 from aubebot.common.errors import AubeBotError
+from aubebot.newsroom.drafts import corrections
 from aubebot.newsroom.watches import messages
 from aubebot.policy import Policy
 from aubebot.store import notifications, watches
@@ -37,10 +38,11 @@ def after_run(config: Config, policy: Policy) -> None:
 
 
 def deliver(db: Database, policy: Policy, now: datetime | None = None) -> int:
-    """Record matches and problems, and send what is due. Returns how many receivers failed."""
+    """Record matches, corrections and problems, and send what is due. Returns how many failed."""
     watches.record_matches(db)
     if not notifications.take_turn(db):
         return 0
+    corrections.queue_notifications(db)
     if notifications.receivers_of(db, None):
         _queue_problems(db, policy)
     now, began, lost = now or datetime.now().astimezone(), time.monotonic(), 0.0

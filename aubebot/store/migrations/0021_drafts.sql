@@ -3,6 +3,7 @@ ALTER TABLE drafts
     ADD serial integer NOT NULL DEFAULT 0,
     ADD based_on bigint,
     ADD replaced boolean NOT NULL DEFAULT false,
+    ADD opened boolean NOT NULL DEFAULT false,
     ADD author text NOT NULL DEFAULT '',
     ADD model text,
     ADD headline text,
@@ -16,6 +17,7 @@ COMMENT ON COLUMN drafts.sitting IS 'The opening of the page in which it was typ
 COMMENT ON COLUMN drafts.serial IS 'How many changes that page had seen, so that a late save is known to be late.';
 COMMENT ON COLUMN drafts.based_on IS 'The revision that it started from.';
 COMMENT ON COLUMN drafts.replaced IS 'A later revision took its place. Two of one story that are not replaced are a conflict.';
+COMMENT ON COLUMN drafts.opened IS 'A page was opened on it, so it stays when its author types on.';
 COMMENT ON COLUMN drafts.model IS 'The model that wrote it, at the author''s request.';
 COMMENT ON COLUMN drafts.headline IS 'NULL in a revision of release 0.1.0, whose text is a whole Markdown document.';
 COMMENT ON COLUMN drafts.choices IS 'Which figure and which sources, where the editor chose.';
@@ -73,7 +75,6 @@ CREATE TABLE corrections (
     after text NOT NULL,
     seen jsonb NOT NULL,
     found_at timestamptz NOT NULL DEFAULT clock_timestamp(),
-    told boolean NOT NULL DEFAULT false,
     handled_at timestamptz,
     handled_by text,
     FOREIGN KEY (publication_id, item_id) REFERENCES citations ON DELETE CASCADE
@@ -82,4 +83,3 @@ CREATE UNIQUE INDEX corrections_open ON corrections (publication_id, item_id, ki
     WHERE handled_at IS NULL;
 COMMENT ON TABLE corrections IS 'What changed in a source after an article cited it.';
 COMMENT ON COLUMN corrections.seen IS 'What citations.known takes in once this is handled.';
-COMMENT ON COLUMN corrections.told IS 'A notification of it was queued.';

@@ -67,11 +67,12 @@ def test_a_save_that_comes_late_or_twice_changes_nothing(robot, a):
 
 
 def test_an_old_page_does_not_make_its_text_the_newest(robot, a):
-    Tab(a).type(text="Ancien")
+    writing = Tab(a)
+    writing.type(text="Ancien")
     old = Tab(a)
-    Tab(a).type(text="Nouveau")
-    assert old.press("Save and check").values["text"] == "Nouveau"
-    assert texts(robot) == ["Ancien", "Nouveau"]
+    writing.type(text="Ancien, et nouveau")
+    assert old.press("Save and check").values["text"] == "Ancien, et nouveau"
+    assert texts(robot) == ["Ancien", "Ancien, et nouveau"]
 
 
 @pytest.mark.parametrize(
@@ -97,11 +98,11 @@ def test_a_merge_leaves_one_draft_with_both_texts_and_the_figure_of_the_whole(ro
     listing.merge(robot.db, 4, [3])
     late.type(text="Second, suite")
     tab = Tab(a, 3)
-    assert tab.values["text"] == "Premier" and "Second, suite" in tab.shown
+    assert tab.values["text"] == "Second, suite" and "Premier" in tab.shown
     assert a.get("/drafts").text.count("#draft") == 1
     packed = zipfile.ZipFile(io.BytesIO(tab.press("Add it below").press("Download").data))
     data = json.loads(packed.read("story-4/story-4.json"))
-    assert (data["text"], data["author"]) == ("Premier\n\nSecond, suite", "Editor A")
+    assert (data["text"], data["author"]) == ("Second, suite\n\nPremier", "Editor A")
     assert (data["figure"]["text"], len(data["sources"])) == ("900 logements", 3)
     assert "900 logements" in packed.read("story-4/story-4.svg").decode()
 
@@ -134,7 +135,7 @@ def test_only_a_checked_and_confirmed_text_is_recorded(robot, a, b):
     tab.press("Save and check", **OWN | {"text": f"{quotation}, lit-on."})
     assert "Confirm each quotation" in tab.publish(url).shown
     Tab(b).type(tags="mer")
-    assert "another text" in tab.publish(url, confirmed=quotation).shown
+    assert "changed meanwhile" in tab.publish(url, confirmed=quotation).shown
     assert robot.column("SELECT url FROM publications") == []
     assert f"Published at {url}" in Tab(a).publish(url, confirmed=quotation).shown
     assert robot.column("SELECT author FROM publications") == ["Editor A"]

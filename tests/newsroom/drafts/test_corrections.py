@@ -3,10 +3,12 @@ import pytest
 from aubebot.common.errors import AubeBotError
 from aubebot.newsroom.drafts import corrections, material, publishing
 from aubebot.newsroom.drafts.checking import check_draft
+from aubebot.newsroom.watches.delivery import deliver
 from aubebot.store import corrections as store
-from aubebot.store import exclusions, publications
+from aubebot.store import exclusions, notifications, publications
 from tests.newsroom.drafts.support import GOOD, HEADLINE, draft_of
 from tests.newsroom.samples import TIDAL, add
+from tests.support.receivers import webhook
 
 URL = "https://aube.test/la-mer"
 
@@ -111,6 +113,20 @@ def test_an_excluded_or_deleted_source_is_a_correction(db):
     assert corrections.articles_citing(db, "other.test", []) == []
     exclusions.lift(db, "courrier.test")
     assert [kind for _, kind, _, _ in changes(db)] == ["erased"]
+
+
+def test_each_correction_is_told_once_at_the_operators_address(robot, db):
+    publish(db)
+    reword(db, 3, "summary", "1,5", "1,4")
+    with webhook() as hook:
+        notifications.set_addresses(db, None, [hook.url()])
+        for _ in range(2):
+            deliver(db, robot.policy)
+        exclusions.erase(db, [1])
+        deliver(db, robot.policy)
+    figure, erased = [body for body in hook.bodies if body.startswith(URL)]
+    assert "vigie.test" in figure and "before: 1,5 MW\n  after: 1,4 MW" in figure
+    assert "was erased" in erased and "1,4 MW" not in erased
 
 
 def test_another_storys_article_keeps_its_address(db):

@@ -35,7 +35,7 @@ class View:
             is_own = row.author == editor()
             return row.id == asked, not row.model, is_own, row.story_id == material.story_id
 
-        current = store.current(db(), material.story_id)
+        current = store.open_current(db(), material.story_id)
         return cls(material, max(current, key=closeness, default=None))
 
     @classmethod

@@ -14,7 +14,7 @@ from aubebot.newsroom.desk.context import Page, db, editor, telling_why_not
 from aubebot.newsroom.desk.pages import model, publishing
 from aubebot.newsroom.desk.pages.draft_view import View
 from aubebot.newsroom.drafts import bundle, material, revisions, style
-from aubebot.newsroom.drafts.content import AUTOMATIC, Content
+from aubebot.newsroom.drafts.content import Content
 from aubebot.newsroom.drafts.jobs import Jobs
 from aubebot.newsroom.drafts.outline import Draft, name_of
 from aubebot.newsroom.stories.listing import Story
@@ -66,11 +66,12 @@ def state(story_id: int) -> dict[str, Any]:
 
 @pages.get("/stories/<id:story_id>/figure.svg")
 def figure(story_id: int) -> Response:
-    draft = View.opened(material.load(db(), story_id)).draft
-    if "figure" in request.args:
-        typed = request.args.get("typed", "")
-        chosen = Content(figure=request.args["figure"] or AUTOMATIC, typed_figure=typed)
-        draft = replace(draft, content=chosen)
+    its_material = material.load(db(), story_id)
+    if choice := request.args.get("figure"):
+        chosen = Content(figure=choice, typed_figure=request.args.get("typed", ""))
+        draft = replace(View.at(its_material, None).draft, content=chosen)
+    else:
+        draft = View.opened(its_material).draft
     svg = draft.svg or abort(404, _("This draft has no key figure."))
     return Response(svg, mimetype="image/svg+xml")
 

@@ -17,11 +17,18 @@ from aubebot.store import corrections as store
 pages = Blueprint("corrections", __name__)
 
 
+@pages.app_template_global()
+def articles_to_correct() -> int:
+    return store.articles_to_correct(db())
+
+
 @pages.post("/stories/<id:story_id>/publish")
 def publish(story_id: int) -> ResponseReturnValue:
     view = View.at(material.load(db(), story_id), draft_form.based_on())
     url = request.form.get("url", "")
     with telling_why_not():
+        if view.revision and view.revision.replaced:
+            raise AubeBotError(_("The draft has changed meanwhile. Nothing was recorded."))
         unconfirmed = set(to_confirm(view.findings)) - set(request.form.getlist("confirmed"))
         if unconfirmed and passes(view.findings):
             raise AubeBotError(_("Confirm each quotation first. Nothing was recorded."))
