@@ -1,5 +1,6 @@
 """aubebot audit"""
 
+import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -7,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from aubebot.cli._shared import as_cell, json_option, open_database, print_json
+from aubebot.cli._shared import as_cell, current_policy, json_option, open_database, print_json
 from aubebot.common.errors import AubeBotError
 from aubebot.common.moments import read_moment
 
 if TYPE_CHECKING:
     from aubebot.reports.audit import Finding
+    from aubebot.reports.audit.span import Span
     from aubebot.reports.audit.visits import SiteRecord
 
 _BREACHES_SHOWN = 20
@@ -33,44 +35,55 @@ def _moment(context: click.Context, option: click.Parameter, text: str | None) -
     help="From 2026-03-01, 2026-03-01T03:00, yesterday, 90m, 7d... The default is a day.",
 )
 @click.option("--until", callback=_moment, metavar="WHEN", help="A day is included whole.")
-@click.option("--host", help="Write a report for this site's owner, which shows no other site.")
+@click.option("--host", help="Write a report on this site and its subdomains, for its owner.")
 @json_option
 def command(
     since: datetime | None, until: datetime | None, host: str | None, as_json: bool
 ) -> None:
     """Check the ledger against the policy, one line a promise. Exits 1 on a breach."""
     from aubebot.reports.audit.findings import findings
-    from aubebot.reports.audit.span import open_span, site_names
+    from aubebot.reports.audit.span import open_span, site_of
     from aubebot.reports.audit.visits import site_record
 
     if since and since > (until or datetime.now(UTC)):
         raise click.UsageError(f"--since is later than {'--until' if until else 'now'}.")
+    db = open_database()
     try:
         if host is not None:
-            site_names(host)
+            site_of(db, host)
     except ValueError as error:
         raise click.BadParameter(f"{error}.", param_hint="--host") from None
-    with open_span(open_database(), since, host, until) as span:
+    with open_span(db, since, host, until) as span:
         found = findings(span)
         site = site_record(span) if host else None
+        sentences = _promised(span) if site else {}
     if as_json:
         rows = [asdict(finding) for finding in found]
         if site:
+            rows = [row | {"promised": sentences[row["promise"]]} for row in rows]
             rows[-1]["requests"] = [visit._asdict() for visit in site.visits]
         print_json(rows)
     else:
         lines = [
             *_heading(span.values, site),
             "",
-            *_findings(found),
+            *_findings(found, sentences),
             *(_site(site) if site else ()),
         ]
         click.echo("\n".join(map(as_cell, lines)))
-    if site and site.subdomains and not site.visits:
-        hint = f"Nothing for that very host. Try: {', '.join(site.subdomains)}"
+    if site and site.others and not site.visits:
+        hint = (
+            f"The names under it are taken for other people's sites. Try: {', '.join(site.others)}"
+        )
         click.echo(as_cell(hint), err=True)
     if any(finding.breach_count for finding in found):
         raise SystemExit(1)
+
+
+def _promised(span: "Span") -> dict[str, str]:
+    from aubebot.reports.promised import promised
+
+    return promised(span.policies() or [current_policy()])
 
 
 def _utc(moment: datetime) -> str:
@@ -78,7 +91,7 @@ def _utc(moment: datetime) -> str:
 
 
 def _heading(span: dict[str, Any], site: "SiteRecord | None") -> Iterator[str]:
-    whose = f"the requests to {site.name}" if site else "all requests"
+    whose = f"the requests to {site.name} and its subdomains" if site else "all requests"
     since, until = _utc(span["since"])[:19], _utc(span["until"] or datetime.now(UTC))[:19]
     yield f"Audit of {whose} from {since} to {until}. Times are UTC."
     if span["complete_since"] and span["complete_since"] > span["since"]:
@@ -87,11 +100,19 @@ def _heading(span: dict[str, Any], site: "SiteRecord | None") -> Iterator[str]:
         yield f"Robot: {robot.user_agent}, run by {robot.operator}. Contact: {robot.contact}"
 
 
-def _findings(found: list["Finding"]) -> Iterator[str]:
+def _findings(found: list["Finding"], sentences: dict[str, str]) -> Iterator[str]:
     yield f"{'promise':15}{'verdict':18}{'checked':>7}  worst"
     for finding in found:
         verdict = f"BREACHED ({finding.breach_count})" if finding.breaches else finding.verdict
         yield f"{finding.promise:15}{verdict:18}{finding.checked:7}  {finding.worst or ''}".rstrip()
+        if sentence := sentences.get(finding.promise):
+            yield from textwrap.wrap(
+                f"Promised: {sentence}",
+                100,
+                initial_indent="    ",
+                subsequent_indent="    ",
+                break_on_hyphens=False,
+            )
         for breach in finding.breaches[:_BREACHES_SHOWN]:
             request = f"request {breach.request_id} at {_utc(breach.started_at)}"
             yield f"    {request}, {breach.url}: {breach.reason}"

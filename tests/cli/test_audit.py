@@ -1,8 +1,13 @@
+import re
+
 import pytest
 
+from aubebot.policy import load_policy
 from aubebot.reports.audit.promises import PROMISES
+from aubebot.reports.promised import CLAIMS, promised
+from aubebot.reports.public_pages.robot import Wording
 from tests.support.content import article, publish
-from tests.support.web import redirect
+from tests.support.web import gaps, redirect
 
 
 def test_one_line_a_promise_a_report_for_one_site_and_exit_1_on_a_breach(robot, web, site):
@@ -32,16 +37,50 @@ def test_one_line_a_promise_a_report_for_one_site_and_exit_1_on_a_breach(robot, 
     assert whole_days[0]["checked"] == len(web.visits)
 
 
-def test_a_host_is_taken_with_its_www_and_without_its_subdomains(robot, site):
-    robot.add(publish(site, long=1))
-    robot.crawl()
-    robot.sql("UPDATE hosts SET name = 'www.xn--t-9fab.paper.example'")
+def renamed(robot, name):
+    robot.sql("UPDATE hosts SET name = %s", name)
     robot.sql("UPDATE requests SET url = replace(url, host, name), host = name FROM hosts")
     robot.sql("UPDATE sources SET url = (SELECT url FROM requests WHERE kind = 'feed')")
-    assert robot.json("audit", "--host", "Été.paper.example")[0]["checked"] == 3
-    parent = robot.cli("audit", "--host", "paper.example")
-    assert "Requests: none" in parent.stdout and "xn--t-9fab" not in parent.stdout
-    assert "Try: www.xn--t-9fab.paper.example" in parent.stderr
+
+
+def test_a_site_has_its_subdomains_but_not_other_peoples(robot, site):
+    robot.add(publish(site, long=1))
+    robot.crawl()
+    renamed(robot, "www.xn--t-9fab.paper.example")
+    for typed in ("Été.paper.example", "paper.example"):
+        assert robot.json("audit", "--host", typed)[0]["checked"] == len(site.visits)
+    assert robot.json("audit", "--host", "aper.example")[0]["checked"] == 0
+    renamed(robot, "someone.github.io")
+    parent = robot.cli("audit", "--host", "github.io")
+    assert "Requests: none" in parent.stdout and "someone.github" not in parent.stdout
+    assert "Try: someone.github.io" in parent.stderr
+
+
+def test_a_sites_figures_are_those_of_its_own_log_beside_what_was_promised(robot, web, site):
+    robot.set_policy(host_gap_seconds=0.3, items_per_read=7)
+    other = web.site()
+    robot.add(publish(site, short=1), publish(other, short=2))
+    other["/articles/2"] = redirect(site.url("/story"))
+    site["/story"] = article()
+    robot.crawl()
+    robot.set_policy(items_per_read=9)  # too late for those requests
+    found = {row["promise"]: row for row in robot.json("audit", "--host", site.host)}
+    assert 0.3 <= found["one-line"]["worst_value"] <= min(gaps(site.visits))
+    figures = {name: found[name]["worst_value"] for name in ("published", "forty", "quota")}
+    assert figures == {"published": 0, "forty": 1, "quota": 1}
+    assert "at most 7 entries" in found["forty"]["promised"]
+    report = robot.cli("audit", "--host", site.host).stdout
+    assert "Promised: At least 0.3 seconds" in report
+    assert report.count("Promised: ") == len(PROMISES)
+
+
+def test_each_promise_has_its_words_on_the_public_page():
+    assert list(CLAIMS) == [promise.name for promise in PROMISES]
+    words = Wording(load_policy("aubebot"), "fr")
+    assert all(words.sentence(claim) for claims in CLAIMS.values() for claim in claims)
+    said = promised([load_policy("aubebot"), load_policy("praha-x")])
+    assert "does nothing" not in str(said)
+    assert re.search("1.5 seconds.* Later in the period: At least 3 seconds", said["gap"])
 
 
 @pytest.mark.parametrize(

@@ -6,24 +6,38 @@ from copy import copy
 from datetime import datetime, timedelta
 from importlib.resources import files
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import psycopg
 from psycopg.pq import TransactionStatus
 from psycopg.sql import SQL
 
 from aubebot.common.addresses import host_of, typed
+from aubebot.common.domains import registered_domain
+from aubebot.policy import Policy
+from aubebot.store import site_requests
 from aubebot.store.database import Database, one
 
 DEFAULT_SPAN = timedelta(days=1)
 LONG_SPAN_ROWS = 10_000
 
 
-def site_names(host: str) -> list[str]:
-    """A host as a person typed it, with and without "www.". Raises ValueError if it is none."""
+class Site(NamedTuple):
+    name: str
+    hosts: list[str]  # the name, its "www." and the subdomains that were visited
+    others: list[str]  # some visited names under it that are other people's, as under github.io
+
+
+def site_of(db: Database, host: str) -> Site:
+    """The site that a person means by `host`. Raises ValueError if that is no host."""
     is_ipv6 = host.count(":") > 1 and "/" not in host and "[" not in host
     name = host_of(typed(f"[{host}]" if is_ipv6 else host)).removeprefix("www.")
-    return [name, f"www.{name}"]
+    hosts = [name, f"www.{name}"]
+    others: list[str] = []
+    for found in site_requests.subdomains(db, name):
+        if found not in hosts:
+            (hosts if registered_domain(found) == registered_domain(name) else others).append(found)
+    return Site(name, hosts, others[:10])
 
 
 def _sql(name: str) -> str:
@@ -39,10 +53,11 @@ class Span:
         self, db: Database, since: datetime | None, host: str | None, until: datetime | None
     ) -> None:
         self._db = db
+        self.site = site_of(db, host) if host is not None else None
         self.values: dict[str, Any] = {
             "since": since or (until or datetime.now().astimezone()) - DEFAULT_SPAN,
             "until": until,
-            "hosts": site_names(host) if host is not None else None,
+            "hosts": self.site.hosts if self.site else None,
         }
         self.values |= db.execute(_sql("_bounds"), self.values).fetchall()[0]._asdict()
         set_backs = self.values.pop("set_backs")
@@ -55,6 +70,11 @@ class Span:
             query = f", judged AS ({_sql(name)}) {_sql(around)}"
         # Each plan depends on the span and the host, so none is worth preparing.
         return self._db.execute(_sql("_tables") + query, self.values, prepare=False).fetchall()
+
+    def policies(self) -> list[Policy]:
+        """Those that were in force, oldest first. Empty before the first run."""
+        recorded = site_requests.policies(self._db, self.values["first"], self.values["last_run"])
+        return [Policy.from_values(values) for values in recorded]
 
     @contextmanager
     def twin(self) -> Iterator["Span"]:

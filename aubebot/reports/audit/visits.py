@@ -21,17 +21,18 @@ class SiteRecord:
     robots: list[Any]  # the rows of queries/_robots.sql
     visits: list[Any]  # the rows of queries/_visits.sql
     robots_texts: list[RobotsText]
-    subdomains: list[str]  # for the operator: they may be other people's
+    others: list[str]  # for the operator: other people's sites under that name
 
 
 def site_record(span: Span) -> SiteRecord:
+    assert span.site
     return SiteRecord(
-        name=span.values["hosts"][0],
+        name=span.site.name,
         robots=span.rows("_robots"),
         visits=span.rows("_visits"),
         robots_texts=[
             RobotsText(row.url, row.first, row.last, binding_lines(row.body, row.token))
             for row in span.rows("_obeyed")
         ],
-        subdomains=[row.name for row in span.rows("_subdomains")],
+        others=span.site.others,
     )

@@ -8,12 +8,16 @@ WITH RECURSIVE chain AS (
       -- One site's robots.txt can lead to another's, which starts its own count.
       AND (parent.kind <> 'robots' OR parent.source_id IS NOT DISTINCT FROM chain.source_id)
 ), hop AS (
-    SELECT id, max(hops) AS hops FROM chain GROUP BY id
+    -- A site's report counts the redirects that the site itself gave.
+    SELECT id, max(hops) AS hops,
+           count(*) FILTER (WHERE %(hosts)s::text[] IS NULL OR (
+               SELECT host = ANY(%(hosts)s) FROM requests WHERE id = chain.parent_id)) AS own_hops
+    FROM chain GROUP BY id
 ), unlisted AS (
     SELECT id FROM page_item
     WHERE CASE WHEN items = 0 THEN has_its_items AND spider <> 'capture' END
 )
-SELECT request.id, coalesce(hops, 0) AS value,
+SELECT request.id, coalesce(own_hops, 0) AS value,
        CASE WHEN kind <> ALL(CASE spider WHEN 'feeds' THEN '{robots,tdmrep,feed,page}'
                                          ELSE '{robots,site,icon}'::text[] END)
             THEN 'the spider ' || spider || ' makes no request of the kind ' || kind
