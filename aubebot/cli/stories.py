@@ -20,24 +20,35 @@ from aubebot.cli._shared import json_option, open_database, print_listing
     type=click.IntRange(1, 1_000_000),
     help="How many to list (50; 1,000 with --json).",
 )
+@click.option("--query", default="", help="Only stories with an item that this search finds.")
+@click.option("--tag", default="", help="Only stories with an item from a source with this tag.")
+@click.option("--language", "--lang", default="", metavar="CODE", help="Such as fr.")
+@click.option("--watch", default="", metavar="NAME", help="Only stories that match this watch.")
 @json_option
 @click.pass_context
-def command(context: click.Context, hours: int, limit: int | None, as_json: bool) -> None:
+def command(
+    context: click.Context, /, hours: int, limit: int | None, as_json: bool, **typed: str
+) -> None:
     """Group new items into stories and list those of the last day.
 
-    They are ranked by independent publishers and by pace: how many of those joined in the last
-    six hours.
+    Those that match a watch come first. They are ranked by independent publishers and by pace:
+    how many of those joined in the last six hours.
     """
     if context.invoked_subcommand:
         return
-    from aubebot.newsroom.stories import grouping, listing
+    from aubebot.newsroom.stories import beats, grouping
+    from aubebot.store import watches
 
     db = open_database()
     grouping.group_new(db, progress=lambda done: click.echo(f"{done:,} items grouped", err=True))
     limit = limit or (1000 if as_json else 50)
-    rows = [vars(story) for story in listing.ranked(db, hours, limit + 1)]
-    columns = ("id", "publishers", "pace", "items", "last_at", "title")
-    empty = f"No story in the last {hours} hours. Look further back with --hours."
+    watched = beats.watched_items(db, watches.listing(db), hours)
+    listed = beats.ranked(db, beats.Beat(**typed), watched, hours, limit + 1)
+    rows = [vars(story) for story in listed]
+    if_any = ("watches",) if any(story.watches for story in listed) else ()
+    columns = ("id", "publishers", "pace", "items", "last_at", *if_any, "title")
+    such = "such " if any(typed.values()) else ""
+    empty = f"No {such}story in the last {hours} hours. Look further back with --hours."
     print_listing(rows[:limit], columns, as_json, empty)
     if len(rows) > limit:
         click.echo(f"These are the first {limit}. Ask for more with -n.", err=True)

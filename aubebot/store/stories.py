@@ -5,6 +5,7 @@ Nothing here waits for a row of `items`, so nothing here can deadlock with a cra
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from psycopg import Rollback
@@ -13,6 +14,18 @@ from aubebot.store.database import Database, one, tuples
 
 _GROUPING = 0x41756265_08  # an advisory lock
 PACE_HOURS = 6
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Which stories to list, by their ids."""
+
+    among: Sequence[int] | None = None
+    without: Sequence[int] = ()
+    first: Sequence[int] = ()  # ahead of all others, whatever their score
+
+
+EVERY_STORY = Choice()
 
 
 @contextmanager
@@ -117,6 +130,13 @@ def of_items(db: Database, item_ids: Sequence[int]) -> dict[int, int | None]:
     return dict(tuples(db, query, [list(item_ids)]))
 
 
+def having(db: Database, item_ids: Sequence[int]) -> list[int]:
+    """The stories that these items are in."""
+    query = """SELECT DISTINCT story_id FROM items
+               WHERE id = ANY(%s::bigint[]) AND story_id IS NOT NULL"""
+    return [story_id for (story_id,) in tuples(db, query, [list(item_ids)])] if item_ids else []
+
+
 def members(db: Database, story_ids: Sequence[int], body_chars: int | None = None) -> list[Any]:
     """The items of these stories, oldest first, with their whole text or its beginning."""
     return db.execute(
@@ -161,18 +181,21 @@ def save_tallies(db: Database, tallies: Sequence[Mapping[str, Any]]) -> None:
         )
 
 
-def ranked(db: Database, hours: float, limit: int | None, offset: int) -> list[Any]:
+def ranked(db: Database, hours: float, limit: int | None, offset: int, choice: Choice) -> list[Any]:
     """Each publisher counts one, and up to one more the more lately it joined."""
     return db.execute(
         """WITH top AS (
                SELECT id, items, lead_id, first_at, last_at, reports,
+                      id IN (SELECT unnest(%(first)s::bigint[])) AS goes_first,
                       cardinality(reports) + CASE cardinality(reports) WHEN 1
                           THEN 1 / (1 + abs(date_part('epoch', now() - first_at)) / %(pace)s)
                           ELSE (SELECT sum(1 / (1 + abs(date_part('epoch', now() - at)) / %(pace)s))
                                 FROM unnest(reports) at) END AS score
                FROM stories
                WHERE last_at > now() - %(hours)s * interval '1 hour'
-               ORDER BY score DESC, id LIMIT %(limit)s OFFSET %(offset)s)
+                 AND (%(among)s::bigint[] IS NULL OR id IN (SELECT unnest(%(among)s::bigint[])))
+                 AND id <> ALL(%(without)s::bigint[])
+               ORDER BY goes_first DESC, score DESC, id LIMIT %(limit)s OFFSET %(offset)s)
            SELECT top.id, lead.title, lead.url, cardinality(reports) AS publishers,
                   (SELECT count(*) FROM unnest(reports) at
                    WHERE at > now() - %(pace)s * interval '1 second') AS pace,
@@ -183,6 +206,7 @@ def ranked(db: Database, hours: float, limit: int | None, offset: int) -> list[A
                       array_agg(DISTINCT coalesce(sources.name, sources.url)) AS sources,
                       array_remove(array_agg(DISTINCT language), NULL) AS languages
                FROM items JOIN sources ON sources.id = source_id WHERE story_id = top.id) present
-           ORDER BY top.score DESC, top.id""",
-        {"hours": hours, "limit": limit, "offset": offset, "pace": PACE_HOURS * 3600},
+           ORDER BY goes_first DESC, top.score DESC, top.id""",
+        {"hours": hours, "limit": limit, "offset": offset, "pace": PACE_HOURS * 3600}
+        | {name: None if ids is None else list(ids) for name, ids in vars(choice).items()},
     ).fetchall()

@@ -3,11 +3,12 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any
 
 from aubebot.common.errors import AubeBotError
+from aubebot.common.language import _
 from aubebot.newsroom.stories.publishers import OPENING_CHARS, Item, mark_copies
 from aubebot.newsroom.words import plain_words
 from aubebot.store import stories as store
@@ -35,6 +36,7 @@ class Listed:
     item_ids: list[int]
     sources: list[str]
     languages: list[str]
+    watches: list[str] = field(default_factory=list)  # those that it matches, for beats.py to say
 
 
 @dataclass(frozen=True)
@@ -65,14 +67,18 @@ class Story:
 
 
 def ranked(
-    db: Database, hours: float = 24, limit: int | None = 50, offset: int = 0
+    db: Database,
+    hours: float = 24,
+    limit: int | None = 50,
+    offset: int = 0,
+    choice: store.Choice = store.EVERY_STORY,
 ) -> list[Listed]:
     """The stories with an item in the last `hours`, by independent publishers and pace."""
-    rows = store.ranked(db, hours, limit, offset)
+    rows = store.ranked(db, hours, limit, offset, choice)
     if changed := [row.id for row in rows if row.items != row.tallied or row.title is None]:
         _tally(db, changed)  # by a takedown, with their source, or in SQL
-        rows = store.ranked(db, hours, limit, offset)
-    names = Listed.__dataclass_fields__
+        rows = store.ranked(db, hours, limit, offset, choice)
+    names = [one.name for one in fields(Listed) if one.name != "watches"]
     return [
         Listed(*(getattr(row, name) for name in names)) for row in rows if row.title is not None
     ]
@@ -83,7 +89,7 @@ def load(db: Database, story_id: int) -> Story:
     if 0 <= story_id <= _LARGEST_ID:
         for story in _load(db, [store.current_id(db, story_id)]):
             return story
-    raise NoSuchStory(f"There is no story {story_id}. `aubebot stories` lists them.")
+    raise NoSuchStory(_("There is no story %(id)s.", id=story_id) + " See: aubebot stories")
 
 
 def merge(db: Database, story_id: int, others: Sequence[int]) -> int:
@@ -93,7 +99,9 @@ def merge(db: Database, story_id: int, others: Sequence[int]) -> int:
         stories = [load(db, other) for other in others]
         item_ids = [item.id for story in stories if story.id != target for item in story.items]
         if not item_ids:
-            raise AubeBotError(f"Nothing to merge: these are all story {target} already.")
+            raise AubeBotError(
+                _("Nothing to merge: these are all story %(id)s already.", id=target)
+            )
         return _put(db, item_ids, target)
 
 
@@ -103,9 +111,13 @@ def split(db: Database, story_id: int, item_ids: Sequence[int]) -> int:
         story = load(db, story_id)
         members = {item.id for item in story.items}
         if strangers := sorted(set(item_ids) - members):
-            raise AubeBotError(f"Item {strangers[0]} is not in story {story.id}.")
+            raise AubeBotError(
+                _("Item %(item)s is not in story %(id)s.", item=strangers[0], id=story.id)
+            )
         if not 0 < len(set(item_ids)) < len(members):
-            raise AubeBotError(f"To split story {story.id}, choose some of its items but not all.")
+            raise AubeBotError(
+                _("To split story %(id)s, choose some of its items but not all.", id=story.id)
+            )
         return _put(db, item_ids, store.new_ids(db, 1)[0])
 
 
@@ -125,11 +137,11 @@ def _put(db: Database, item_ids: Sequence[int], target: int) -> int:
     """All of the items or none, giving way to a crawl that is writing one of them."""
     before = store.of_items(db, [item_id for item_id in item_ids if abs(item_id) <= _LARGEST_ID])
     if missing := sorted(set(item_ids) - set(before)):
-        raise AubeBotError(f"There is no item {missing[0]}.")
+        raise AubeBotError(_("There is no item %(id)s.", id=missing[0]))
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not store.move_all(db, before, target):
         if time.monotonic() > deadline:
-            raise AubeBotError("One of the items is being written. Nothing changed: try again.")
+            raise AubeBotError(_("One of the items is being written. Nothing changed: try again."))
         time.sleep(0.05)
     tally_stale(db)
     return target
