@@ -8,7 +8,8 @@ from aubebot.store import search
 from benchmarks._large import TAGS, vocabulary
 from tests.support.desk import Address, opener, running_desk
 
-TARGET_MS = 200
+SEARCH_TARGET_MS = 150
+PAGE_TARGET_MS = 200
 TRIES = 20
 
 
@@ -22,7 +23,7 @@ def searches(
         return chance.choice(
             [
                 {"tag": chance.choice(TAGS)},
-                {"source": str(chance.randint(1, sources))},
+                {"source": f"id:{chance.randint(1, sources)}"},
                 {"language": chance.choice(["en", "es", "pt"])},
                 {"until": f"{chance.randint(30, 300)}d"},
             ]
@@ -36,12 +37,22 @@ def searches(
         "a phrase": lambda: {"q": '"{} {} {}"'.format(*chance.choice(titles).split()[2:5])},
         "a phrase of common words": lambda: {"q": f'"{word(0, 30)} {word(0, 30)}"'},
         "a common word less another": lambda: {"q": f"{word(0, 10)} -{word(10, 20)}"},
+        "two groups": lambda: {
+            "q": "({} {}) OR ({} {})".format(*(word(20, 400) for _ in range(4)))
+        },
+        "a prefix": lambda: {"q": f"{word(100, 2000)[:4]}*"},
+        "a hyphenated prefix": lambda: {
+            "q": "{}-{:.3}*".format(*chance.choice(titles).split()[2:4])
+        },
+        "a phrase or a word": lambda: {"q": f'"{word(0, 30)} {word(0, 30)}" OR {word(2000, 9000)}'},
+        "a word less a phrase": lambda: {"q": f'{word(0, 30)} -"{word(0, 5)} {word(0, 5)}"'},
+        "a Czech word": lambda: {"q": word(20, 2000, "cs")},
         "a common word, filtered": lambda: {"q": word(0, 4)} | filtered(),
     }
     return {kind: [make() for _ in range(TRIES)] for kind, make in kinds.items()}
 
 
-def report(name: str, desk: Address, paths: list[str], expected: str) -> None:
+def report(name: str, desk: Address, paths: list[str], expected: str, target_ms: int) -> None:
     """The first visit counts like any other. `expected` must be on a quarter of the pages."""
     times, right, urlopen = [], 0, opener(desk)
     for path in paths:
@@ -51,13 +62,13 @@ def report(name: str, desk: Address, paths: list[str], expected: str) -> None:
         times.append(1000 * (time.perf_counter() - start))
         right += expected in page
         if "Reading the ledger" in page:
-            time.sleep(2)  # as the browser does before it reloads
+            time.sleep(2)  # as the browser does before it asks again
     assert right >= len(paths) / 4, (name, right)
     times.sort()
     p95 = times[round(0.95 * len(times)) - 1]
     print(
         f"{name:36} median {times[len(times) // 2]:4.0f} ms, 95th percentile {p95:4.0f}, "
-        f"slowest {times[-1]:4.0f}{'  OVER TARGET' if p95 > TARGET_MS else ''}",
+        f"slowest {times[-1]:4.0f}{'  OVER TARGET' if p95 > target_ms else ''}",
         flush=True,
     )
 
@@ -78,18 +89,19 @@ def measure(robot, items: int, sources: int) -> None:
     pages = {
         "stories": (["/"] * TRIES, "publishers"),
         "stories of 7 days": ([f"/?hours=168&page={n + 1}" for n in range(TRIES)], "Story "),
+        "stories of a beat": ([f"/?tag={chance.choice(TAGS)}" for _ in range(TRIES)], "Story "),
         "a large story": ([f"/stories/{story}" for story in largest], "## Sources"),
         "a large story, checked": ([f"/stories/{story}?checked" for story in largest], "verdict"),
         "an item": ([f"/items/{chance.randint(1, items)}" for _ in range(TRIES)], "What happened"),
         "drafts": (["/drafts"] * TRIES, "Drafts"),
         "source health": ([f"/sources?page={1 + n % 2 * n}" for n in range(TRIES)], "Items a day"),
-        "sources in trouble": (["/sources/troubles"] * TRIES, "HTTP 500"),
+        "sources in trouble": (["/sources/troubles"] * TRIES, "error 500"),
         "a source": ([f"/sources/{n**2 % sources + 1}" for n in range(TRIES)], "Newest items"),
         "audit": (["/audit"] * TRIES, "identity"),
     }
     with running_desk(robot) as desk:
         for kind, queries in searches(chance, sources, titles).items():
             paths = [f"/search?{urlencode(query)}" for query in queries]
-            report(f"search: {kind}", desk, paths, "<mark>")
+            report(f"search: {kind}", desk, paths, "<mark>", SEARCH_TARGET_MS)
         for name, (paths, expected) in pages.items():
-            report(name, desk, paths, expected)
+            report(name, desk, paths, expected, PAGE_TARGET_MS)

@@ -22,3 +22,10 @@ def ngettext(singular: str, plural: str, count: int, **values: object) -> str:
 def N_(message: str) -> str:
     """Mark a constant for the catalogue. Pass it to `_` when it is shown."""
     return message
+
+
+def number(value: float) -> str:
+    """1,234.5 or 1 234,5, to three decimals at most."""
+    from babel.numbers import format_decimal  # slow to import, and most commands do without
+
+    return format_decimal(value, locale=translations.get().info().get("language", "en"))

@@ -6,23 +6,37 @@ from typing import Any
 
 from aubebot.store.database import Database, one, tuples
 
+_SOURCE = """id, url, name AS own_name, coalesce(name, url) AS name, state, tags, outcome,
+    last_error, misses, last_tried_at, last_new_at, added_url, added_at, edited_url, edited_at,
+    validated_url, moved_at, overflowed_at, held_until, closed_at, removed_at"""
+
+
+def beginnings(db: Database) -> Any:
+    """Whether there are any `sources`, `runs` and `items`."""
+    return db.execute(
+        """SELECT EXISTS (SELECT FROM sources WHERE removed_at IS NULL) AS sources,
+                  EXISTS (SELECT FROM runs WHERE spider = 'feeds') AS runs,
+                  EXISTS (SELECT FROM items) AS items"""
+    ).fetchone()
+
 
 def sources(db: Database, like: str | None, count: int, skip: int) -> list[Any]:
     """By name. `like` is as search's source filter."""
     return db.execute(
-        """SELECT id, url, coalesce(name, url) AS name, state, tags, last_read_at, last_new_at,
-                  last_error
-           FROM sources WHERE removed_at IS NULL
+        f"""SELECT {_SOURCE} FROM sources WHERE removed_at IS NULL
             AND (%(like)s::text IS NULL OR id IN (SELECT search_sources(%(like)s, NULL)))
            ORDER BY lower(coalesce(name, url)), id LIMIT %(count)s OFFSET %(skip)s""",
         {"like": like, "count": count, "skip": skip},
     ).fetchall()
 
 
-def source(db: Database, source_id: int) -> Any:
-    query = """SELECT id, url, coalesce(name, url) AS name, state, tags, last_error
-               FROM sources WHERE id = %s"""
-    return db.execute(query, [source_id]).fetchone()
+def sources_by_id(db: Database, source_ids: Sequence[int]) -> list[Any]:
+    query = f"SELECT {_SOURCE} FROM sources WHERE id = ANY(%s::bigint[])"
+    return db.execute(query, [list(source_ids)]).fetchall()
+
+
+def active_addresses(db: Database) -> list[str]:
+    return [url for (url,) in tuples(db, "SELECT url FROM sources WHERE state = 'active'")]
 
 
 def item(db: Database, item_id: int) -> Any:
@@ -32,6 +46,17 @@ def item(db: Database, item_id: int) -> Any:
            FROM items JOIN sources ON sources.id = source_id WHERE items.id = %s""",
         [item_id],
     ).fetchone()
+
+
+def headlines(db: Database, item_ids: Sequence[int]) -> list[Any]:
+    """These items, in this order, without their text."""
+    return db.execute(
+        """SELECT items.id, items.url, final_url, title, summary, collected_at, updated_at,
+                  least(published_at, collected_at) AS date, coalesce(name, sources.url) AS source
+           FROM unnest(%s::bigint[]) WITH ORDINALITY wanted (id, place) JOIN items USING (id)
+           JOIN sources ON sources.id = source_id ORDER BY place""",
+        [list(item_ids)],
+    ).fetchall()
 
 
 def tags(db: Database) -> list[str]:

@@ -5,11 +5,14 @@ import subprocess
 from contextlib import contextmanager
 from urllib.request import HTTPCookieProcessor, build_opener
 
+from lxml import html
+
 from aubebot.newsroom.stories.grouping import group_new
 from tests.support.collected import item, source
 from tests.support.robot import BIN
 
 COPIED = "La machine de 16 mètres repose à 55 mètres de fond, là où le courant ne faiblit jamais."
+_LOOPBACK_ONLY = "MAP desk.example 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 _PAPERS = {
     "echo": ("L’Écho des Îles", "fr"),
     "marine": ("Marine Power Weekly", "en"),
@@ -75,6 +78,23 @@ def sign_in(page, desk, name="Editor A"):
         page.keyboard.press("Enter")
 
 
+def press(page, name):
+    """Press a button, and wait for the page that it leads to."""
+    with page.expect_navigation():
+        page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def post_as(client, path, **form):
+    form["csrf_token"] = client.get_cookie("desk_token").value
+    return client.post(path, data=form, follow_redirects=True)
+
+
+def text_of(answer, selector="//main"):
+    """What a page says there, on one line."""
+    found = html.fromstring(answer.text).xpath(selector)
+    return " ".join(" ".join(part.text_content() for part in found).split())
+
+
 def opener(desk):
     """An `urlopen` that has come in by the desk's link."""
     browser = build_opener(HTTPCookieProcessor())
@@ -102,7 +122,7 @@ def browser_page(**options):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"),
-            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+            args=[f"--host-resolver-rules={_LOOPBACK_ONLY}"],
         )
         try:
             page = browser.new_page(**options)

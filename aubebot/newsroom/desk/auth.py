@@ -59,7 +59,7 @@ class Auth:
             PERMANENT_SESSION_LIFETIME=timedelta(days=30),
         )
         app.before_request(self._check_host)
-        app.before_request(self._check_password if self._password else self._check_link)
+        app.before_request(self._check_visitor)
         app.before_request(self._check_token)
         app.after_request(_add_headers)
 
@@ -70,6 +70,11 @@ class Auth:
             return None
         message = "The desk does not answer to this name. See aubebot desk --allow-host.\n"
         return Response(message, 400, mimetype="text/plain")
+
+    def _check_visitor(self) -> ResponseReturnValue | None:
+        if request.endpoint == "feeds.read":  # its address has a secret of its own
+            return None
+        return self._check_password() if self._password else self._check_link()
 
     def _check_link(self) -> ResponseReturnValue | None:
         if self.secret and _same(request.args.get("token", ""), self.secret):
@@ -134,7 +139,9 @@ def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
     if "token" in g and g.token != request.cookies.get(_TOKEN_COOKIE):
-        response.set_cookie(_TOKEN_COOKIE, g.token, httponly=True, samesite="Lax")
+        response.set_cookie(
+            _TOKEN_COOKIE, g.token, secure=request.is_secure, httponly=True, samesite="Lax"
+        )
     return response
 
 

@@ -1,13 +1,12 @@
 """Counts over time, ready to be drawn as bars."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 
 @dataclass(frozen=True)
 class Bar:
-    label: str
+    start: datetime
     count: int
     failed: int = 0
 
@@ -21,7 +20,3 @@ def last_days(count: int) -> list[datetime]:
 def last_hours(count: int) -> list[datetime]:
     hour = datetime.now().astimezone().replace(minute=0, second=0, microsecond=0)
     return [(hour - timedelta(hours=ago)).astimezone() for ago in reversed(range(count))]
-
-
-def daily(days: Sequence[datetime], counts: Sequence[int]) -> list[Bar]:
-    return [Bar(f"{day.day} {day:%b}", count) for day, count in zip(days, counts, strict=True)]

@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from flask import Flask, abort, current_app, flash, g, redirect, request, session
+from flask import Flask, current_app, flash, g, redirect, request, session
 from flask.typing import ResponseReturnValue
 from werkzeug.routing import IntegerConverter
 
 from aubebot.common.config import Config
 from aubebot.common.errors import AubeBotError
+from aubebot.common.language import _
+from aubebot.newsroom.desk import reasons
 from aubebot.newsroom.desk.grouper import Grouper
 from aubebot.newsroom.desk.recent import Recent
 from aubebot.policy import Policy, load_policy
@@ -26,6 +28,10 @@ class Desk:
     config: Config
     grouper: Grouper
     recent: Recent
+
+
+class Unavailable(Exception):
+    """The database or the policy cannot be had, which no editor can put right."""
 
 
 class _Id(IntegerConverter):
@@ -46,7 +52,10 @@ def desk() -> Desk:
 def db() -> Database:
     """One connection a request: an idle desk holds none, and outlives a restart or a restore."""
     if "db" not in g:
-        g.db = connect(desk().config, "aubebot desk")
+        try:
+            g.db = connect(desk().config, "aubebot desk")
+        except AubeBotError as error:
+            raise Unavailable(error) from None
         g.db.execute("SET statement_timeout = '30s'; SET jit = off")
     connection: Database = g.db
     return connection
@@ -54,7 +63,10 @@ def db() -> Database:
 
 def policy() -> Policy:
     if "policy" not in g:
-        g.policy = load_policy(desk().config.policy)
+        try:
+            g.policy = load_policy(desk().config.policy)
+        except AubeBotError as error:
+            raise Unavailable(error) from None
     loaded: Policy = g.policy
     return loaded
 
@@ -75,11 +87,14 @@ def go_back() -> ResponseReturnValue:
 
 
 def ids(name: str) -> list[int]:
-    """The numbers that a form sent under this name."""
-    typed = [value.strip().removeprefix("#") for value in request.form.getlist(name)]
-    if not all(value.isascii() and value.isdecimal() and len(value) < 19 for value in typed):
-        abort(400, f"The {name} must be given by its number.")
-    return list(dict.fromkeys(map(int, typed)))
+    """The numbers that a form sent under this name, each once."""
+    return list(dict.fromkeys(map(typed_id, request.form.getlist(name))))
+
+
+def typed_id(text: str) -> int:
+    if not (found := re.fullmatch(r"\s*#?([0-9]{1,18})\s*", text)):
+        raise AubeBotError(_("“%(text)s” is not a number.", text=text[:40]))
+    return int(found[1])
 
 
 @contextmanager
@@ -88,7 +103,11 @@ def telling_why_not() -> Iterator[None]:
     try:
         yield
     except AubeBotError as error:
-        flash(str(error)[:500], "bad")
+        flash(reasons.of_error(error), "bad")
+
+
+class PastTheLastPage(Exception):
+    """The visitor is sent to the first one."""
 
 
 class Page:
@@ -101,5 +120,11 @@ class Page:
         self.has_next = False
 
     def take(self, rows: list[Any]) -> list[Any]:
+        if self.skip and not rows:
+            raise PastTheLastPage
         self.has_next = len(rows) >= self.wanted and self.number < _LAST_PAGE
         return rows[: self.wanted - 1]
+
+    def among(self, rows: list[Any]) -> list[Any]:
+        """This page's part of all the rows."""
+        return self.take(rows[self.skip : self.skip + self.wanted])

@@ -3,6 +3,7 @@
 The desk sends it a line to start a round. It answers with a line: empty, or what went wrong.
 """
 
+import logging
 import os
 import signal
 import subprocess
@@ -16,6 +17,7 @@ _EVERY_SECONDS = 60
 class Grouper:
     def __init__(self) -> None:
         self.problem = ""
+        self._is_leaving = False
         self._wanted = threading.Event()
         self._round_ended = threading.Condition()
 
@@ -30,6 +32,7 @@ class Grouper:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._is_leaving = True
         self._process.terminate()
         self._process.wait()
 
@@ -44,13 +47,20 @@ class Grouper:
         try:
             while self._process.stdin.write(b"\n") and (answer := self._process.stdout.readline()):
                 with self._round_ended:
-                    self.problem = answer.decode(errors="replace").strip()
+                    self._note(answer.decode(errors="replace").strip())
                     self._round_ended.notify_all()
                 self._wanted.wait(_EVERY_SECONDS)
                 self._wanted.clear()
         except BrokenPipeError:
             pass
-        self.problem = "Grouping has stopped. Start the desk again."
+        if not self._is_leaving:
+            self._note("Grouping has stopped. Start the desk again.")
+
+    def _note(self, problem: str) -> None:
+        """The cause is for the operator. Editors are only told that there is one."""
+        if problem and problem != self.problem:
+            logging.getLogger(__name__).error("New items are not being grouped: %s", problem)
+        self.problem = problem
 
 
 def _work() -> None:

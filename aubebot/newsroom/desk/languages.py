@@ -58,8 +58,8 @@ def _compiled(code: str) -> NullTranslations:
     """In memory, so that there is no build step for an installation to miss."""
     if code == "en":
         return NullTranslations()
-    whole = Catalog(code, fuzzy=False)
-    for catalogue in catalogues(code):
+    whole, *others = catalogues(code)  # the first one's header says how plurals are chosen
+    for catalogue in others:
         for message in catalogue:
             if message.id:
                 whole[message.id] = message

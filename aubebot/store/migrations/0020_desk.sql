@@ -26,18 +26,17 @@ CREATE TABLE desk_visits (
     editor text PRIMARY KEY,
     seen_at timestamptz NOT NULL,
     seen_item_id bigint NOT NULL,
-    earlier_at timestamptz,
-    earlier_item_id bigint
+    earlier_at timestamptz NOT NULL,
+    earlier_item_id bigint NOT NULL
 );
 COMMENT ON TABLE desk_visits IS 'When each editor last saw the stories and the newest item that was in one; and the same for the visit before.';
 
 CREATE TABLE desk_feeds (
     id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     digest bytea NOT NULL UNIQUE,
-    watch_id integer,
+    watch_id integer REFERENCES watches ON DELETE CASCADE,
     search jsonb,
     editor text NOT NULL,
-    language text NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now(),
     CHECK ((watch_id IS NULL) <> (search IS NULL))
 );

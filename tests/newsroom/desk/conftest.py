@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from aubebot.common.config import Config
@@ -6,7 +8,7 @@ from aubebot.newsroom.desk.context import Desk
 from aubebot.newsroom.desk.grouper import Grouper
 from aubebot.newsroom.desk.recent import Recent
 from aubebot.newsroom.desk.server import create
-from tests.support.desk import morning
+from tests.support.desk import browser_page, morning, post_as
 
 
 @pytest.fixture
@@ -37,9 +39,16 @@ def client(client_of):
 @pytest.fixture
 def post(client):
     client.get("/drafts")
+    return partial(post_as, client)
 
-    def send(path, **form):
-        form["csrf_token"] = client.get_cookie("desk_token").value
-        return client.post(path, data=form, follow_redirects=True)
 
-    return send
+@pytest.fixture(params=[(1280, 800), (360, 740)], ids=["desktop", "phone"])
+def page(robot, request):
+    """A browser that fails the test on any error of a script or of the page's policy."""
+    morning(robot.db)
+    complaints = []
+    with browser_page(viewport=dict(zip(("width", "height"), request.param, strict=True))) as page:
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", lambda error: complaints.append(str(error)))
+        yield page
+    assert [text for text in complaints if "status of 400" not in text] == []

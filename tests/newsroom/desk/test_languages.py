@@ -4,6 +4,7 @@ import pytest
 from babel.messages.extract import extract_from_dir
 
 from aubebot.newsroom.desk.languages import catalogues
+from tests.support.desk import text_of
 from tests.support.robot import ROOT
 
 TEMPLATES = "newsroom/desk/templates/**.html"
@@ -26,7 +27,7 @@ def french():
 
 
 def forms(text):
-    return [text] if isinstance(text, str) else list(text)
+    return [text] if isinstance(text, str) else list(text)[:2]
 
 
 def test_every_message_has_its_french(used, french):
@@ -66,3 +67,11 @@ def test_the_switch_overrules_the_browser_and_stays_on_the_desk(client, post):
     assert "Votre nom" in client.get("/name", headers={"Accept-Language": "en"}).text
     for elsewhere in ("//other.example", "/\\other.example", "https://other.example", "/\t/a"):
         assert post("/language", language="en", back=elsewhere).history[0].location == "/"
+
+
+def test_french_counts_take_the_french_plural(client):
+    def count(words):
+        found = client.get("/search", query_string={"q": words}, headers={"Accept-Language": "fr"})
+        return text_of(found, "//p[@role='status']")
+
+    assert (count("bac"), count("Valbrume")) == ("1 résultat", "2 résultats")
