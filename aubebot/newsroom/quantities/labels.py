@@ -31,6 +31,11 @@ _VERBS = frozenset(
     )
 )
 _CLOCK = re.compile(r"(?i)\b(à|dès|vers|um|às|las) $")
+# One quantity in two units, such as "12 h 30" or "2 hours and 15 minutes": neither part is it.
+_MIXED = re.compile(
+    r"(?i)[0-9] ?(h|hours?|heures?|stunden?|horas?|min\w*|ft|feet|foot) (and |et |und |y |e )?"
+    r"[0-9]{1,2}\b"
+)
 _WEIGHT_CLASS = re.compile(r"(?i)\b(judo|boxe|boxing|lutte|karaté|taekwondo|catégorie)")
 
 
@@ -45,6 +50,9 @@ def is_label(
     if unit.name == "kg" and _WEIGHT_CLASS.search(text):
         return True
     if _PART_OF_A_NAME.search(before) or _DATE_OR_TIME.match(text, number.end()):
+        return True
+    mixed = _MIXED.search(text, max(0, number.start() - 16), number.end() + 24)
+    if mixed and mixed.start() < number.end() <= mixed.end():
         return True
     if unit.name == "heures" and _CLOCK.search(before):
         return True

@@ -39,6 +39,8 @@ def figure_of(*entries):
         ("es", "Invierte 3 mil millones de euros", "3 milliards d’euros"),
         ("es", "Invierte 1.200 millones de euros", "1,2 milliard d’euros"),
         ("pt", "Usina de R$ 2,4 bilhões", "2,4 milliards de R$"),
+        ("en", "Motor spins at 30,000 rpm", "30 000 tr/min"),
+        ("en", "Engine gives 980 kN of thrust", "980 kN"),
         ("cs", "Most za 120 mil. Kč", "120 millions de Kč"),
     ],
 )
@@ -53,6 +55,8 @@ def test_a_figure_is_read_as_its_language_writes_it(language, title, text):
         "La 5G arrive avec la version 2.4.1",
         "Le 3e réacteur démarre le 04/03/2026",
         "Pourquoi Windows 11 ralentit",
+        "Un vol de 12 h 30",
+        "Paris-Berlin en 7 heures et 15 minutes",
     ],
 )
 def test_dates_ranks_and_names_are_no_figures(title):
