@@ -46,9 +46,10 @@ class Kind(StrEnum):
     ICON = "icon"
     CAPTURE = "capture"
     RESOURCE = "resource"
+    QUERY = "query"  # a captured page's GraphQL query, the only POST that the robot sends
 
 
-CAPTURED = (Kind.CAPTURE, Kind.RESOURCE)  # what a browser asks for
+CAPTURED = (Kind.CAPTURE, Kind.RESOURCE, Kind.QUERY)  # what a browser asks for
 
 
 class Stop(IgnoreRequest):
@@ -62,6 +63,7 @@ class Stop(IgnoreRequest):
         response: Response | None = None,
         transient: bool = False,
         no_connection: NoConnection | None = None,
+        answered: bool = False,
     ) -> None:
         super().__init__(reason)
         self.outcome = outcome
@@ -69,6 +71,7 @@ class Stop(IgnoreRequest):
         self.response = response
         self.transient = transient  # worth another try, like a 429, a 5xx or a failed connection
         self.no_connection = no_connection
+        self.answered = answered or response is not None
 
 
 @dataclass(eq=False)
