@@ -23,7 +23,8 @@ class Refusal(Component):
 
     async def process_response(self, request: Request, response: Response) -> Response:
         exchange, status = fetch_of(request).exchange, response.status
-        assert exchange
+        if not exchange:  # another component made this answer, which is refused further on
+            return response
         answer = request.url, status, _headers(exchange)
         signal = challenge_signal(*answer, b"")
         # A 429 is a no whatever its page says, and its pause must be recorded without delay.

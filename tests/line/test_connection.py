@@ -56,7 +56,8 @@ def test_names_are_looked_up_once_and_ahead_but_never_an_excluded_one(robot, web
     robot.crawl()
     questions = [line.split() for line in (tmp_path / "dns").read_text().splitlines()]
     assert sorted(name for name, _ in questions) == ["paper0.test", "paper1.test", "paper3.test"]
-    assert max(float(when) for _, when in questions) < web.visits[0].start
+    second_site = sorted(site.visits[0].start for site in sites.values() if site.visits)[1]
+    assert max(float(when) for _, when in questions) < second_site
     assert robot.statuses() == ["feed"] * 3
 
 

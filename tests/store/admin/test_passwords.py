@@ -36,9 +36,10 @@ def test_other_programs_get_the_password_in_their_environment_alone(robot, monke
     robot.env["AUBEBOT_DATABASE_URL"] += "&password=hunter2&sslpassword=hunter3"
     config = Config.read(robot.env)
     backup.save(robot.db, config, robot.folder / "a.dump")
-    backup.restore(robot.db, config, robot.folder / "a.dump", replace=False)
+    backup.restore(robot.db, robot.folder / "a.dump", replace=False)
     started = (robot.folder / "started").read_text()
-    assert (started.count("[hunter2]"), started.count("hunter")) == (2, 2)
+    # pg_dump alone: pg_restore only reads the file.
+    assert (started.count("[hunter2]"), started.count("hunter")) == (1, 1)
     assert "hunter" not in robot.cli("db", "url").stdout
     arguments = robot.cli("db", "shell", "-c", r"\! cat /proc/$PPID/cmdline").stdout
     assert "--dbname" in arguments
