@@ -12,11 +12,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from aubebot.common.errors import AubeBotError
 
 
-def private_key(home: Path, name: str) -> Ed25519PrivateKey:
+def private_key(home: Path, name: str, create: bool = True) -> Ed25519PrivateKey:
     """The key in `home/keys/NAME.pem`. A damaged file is an error, never cause for a new key."""
     path = home / "keys" / f"{name}.pem"
     try:
-        if not path.exists():
+        if create and not path.exists():
             _create(path)
         key: object = serialization.load_pem_private_key(path.read_bytes(), password=None)
     except OSError as error:

@@ -18,6 +18,7 @@ PAGES = "pages/pages.jsonl"
 CUSTODY = "evidence/custody.jsonl"
 SUMMARY = "evidence/job.json"
 REPORT = "evidence/report.html"
+PDF = "evidence/report.pdf"
 PUBLIC_KEY = "evidence/signer.pem"
 SUMS = "evidence/sha256sums.txt"
 

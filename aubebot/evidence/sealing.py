@@ -1,19 +1,35 @@
 """Turns a package's folder into a signed WACZ, which appears under its name whole or not at all."""
 
 import hashlib
+import itertools
+import logging
 import os
 import shutil
 import zipfile
+from collections import Counter
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from aubebot.common.errors import AubeBotError
-from aubebot.evidence import layout
+from aubebot.evidence import layout, timestamp
+from aubebot.evidence.authority import Authority
 from aubebot.evidence.package import Package
-from aubebot.evidence.timestamp import Authority, TimestampError
+
+logger = logging.getLogger(__name__)
+
+
+def warm_up(authority: Authority | None) -> None:
+    """Load what is slow to load, for a caller that has time to spare."""
+    from aubebot.evidence import pdf, report
+
+    report.template()
+    pdf.fonts()
+    if authority:
+        timestamp.validator()
 
 
 def seal(
@@ -22,8 +38,8 @@ def seal(
     key: Ed25519PrivateKey,
     authority: Authority | None,
     out: Path,
-) -> str | None:
-    """Returns why there is no timestamp, if one was wanted: the pages are worth keeping anyway."""
+) -> list[str]:
+    """Returns what is lacking, such as a timestamp: the pages are worth keeping anyway."""
     url = authority and authority.url
     package.log("job ended", complete=summary["complete"], timestamp_authority=url)
     package.write(layout.INDEX, package.warc.index())
@@ -31,17 +47,23 @@ def seal(
     package.write(layout.PUBLIC_KEY, layout.as_pem(key.public_key()))
     summary = summary | {"signer": layout.fingerprint(key.public_key()), "timestamp_authority": url}
     names, manifest = _describe(package, summary)
-    reply = problem = None
+    stamp, problems = None, []
     if authority:
         try:
-            reply = authority.stamp(hashlib.sha256(manifest).digest())
-        except TimestampError as error:
-            package.log("no timestamp", detail=(problem := str(error)))
+            reply = authority.stamp(manifest, datetime.fromisoformat(summary["finished_at"]))
+            stamp = reply, key.sign(reply)
+        except timestamp.TimestampError as error:
+            problems.append(f"The package has no timestamp: {error}.")
+            package.log("no timestamp", detail=str(error))
             names, manifest = _describe(package, summary | {"timestamp_authority": None})
-    stamp = (reply, key.sign(reply)) if reply else None
     signed = layout.seal(manifest, key.public_key(), key.sign(manifest), stamp)
     _publish(package.folder, names, manifest, signed, out)
-    return problem
+    if layout.PDF in names:
+        logger.info("The report to file is %s", _copy_beside(package.folder / layout.PDF, out))
+    else:
+        problems.append(f"The package has no PDF: print {layout.REPORT} from it instead.")
+    shutil.rmtree(package.folder)
+    return problems
 
 
 def _page_list(package: Package) -> bytes:
@@ -56,20 +78,31 @@ def _page_list(package: Package) -> bytes:
 
 def _describe(package: Package, summary: dict[str, Any]) -> tuple[list[str], bytes]:
     """Write the files that describe the others. Returns all their names, and the manifest."""
-    from aubebot.evidence.report import report  # slow to import: let the browser close meanwhile
+    from aubebot.evidence import pdf, report
 
+    for name in (layout.PDF, layout.REPORT, layout.SUMS):  # of an attempt with a timestamp
+        (package.folder / name).unlink(missing_ok=True)
     pages = [asdict(page) | {"exchanges": len(page.exchanges)} for page in package.pages]
     custody = {"entries": package.entries, "last": package.last_link}
     summary = summary | {"custody": custody, "pages": pages}
     package.write(layout.SUMMARY, layout.as_json(summary))
     found = {str(path.relative_to(package.folder)) for path in package.folder.glob("*/*")}
-    hashes = {name: _hash(package, name) for name in sorted(found - {layout.REPORT, layout.SUMS})}
-    package.write(layout.REPORT, report(summary, hashes, package.folder))
-    hashes[layout.REPORT] = _hash(package, layout.REPORT)
-    package.write(layout.SUMS, "".join(f"{h}  {name}\n" for name, h in hashes.items()).encode())
-    hashes[layout.SUMS] = _hash(package, layout.SUMS)
+    hashes = {name: _hash(package, name) for name in sorted(found)}
+
+    def add(name: str, data: bytes) -> None:
+        package.write(name, data)
+        hashes[name] = layout.sha256(data)
+
+    try:
+        printed = report.report(summary, hashes, package.folder, printed=True)
+        add(layout.PDF, pdf.as_pdf(printed, (package.folder / layout.REPORT).parent))
+    except Exception as error:  # it must not cost the evidence
+        logger.error("The PDF could not be made: %r", error)
+    add(layout.REPORT, report.report(summary, hashes, package.folder))
+    add(layout.SUMS, "".join(f"{digest}  {name}\n" for name, digest in hashes.items()).encode())
     title = " / ".join(filter(None, (summary["client"], summary["matter"]))) or pages[0]["url"]
-    counts = {"pages": len(pages), "captured": sum(p["outcome"] == "captured" for p in pages)}
+    outcomes = Counter(page["outcome"] for page in pages)
+    counts = {"pages": len(pages)} | {name: outcomes[name] for name in ("captured", "partial")}
     facts = ("client", "matter", "operator", "complete", "signer", "timestamp_authority", "custody")
     manifest = {
         "profile": "data-package",
@@ -112,4 +145,13 @@ def _publish(folder: Path, names: list[str], manifest: bytes, signed: bytes, out
     except FileExistsError:
         raise AubeBotError(f"{out} has appeared meanwhile. The new package is {draft}.") from None
     draft.replace(out)
-    shutil.rmtree(folder)
+
+
+def _copy_beside(original: Path, out: Path) -> Path:
+    """`case.pdf` for `case.wacz`, or `case.2.pdf` and so on: nothing is overwritten."""
+    suffixes = itertools.chain([".pdf"], (f".{n}.pdf" for n in itertools.count(2)))
+    stem = out.name.removesuffix(".wacz")
+    copy = next(p for s in suffixes if not os.path.lexists(p := out.with_name(stem + s)))
+    with original.open("rb") as source, copy.open("xb") as file:
+        shutil.copyfileobj(source, file)
+    return copy

@@ -1,18 +1,28 @@
-"""RFC 3161: an authority's word that the manifest existed at a given time."""
+"""RFC 3161: an authority's word that the manifest existed at a given time, and its checking."""
 
-import http.client
-import secrets
-from contextlib import closing
+import asyncio
+import hashlib
+import logging
+import ssl
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import cache
+from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
-from asn1crypto import tsp
+import certifi
+from asn1crypto import cms, pem, tsp, x509
+from cryptography.utils import CryptographyDeprecationWarning
 
-from aubebot.common import addresses
 from aubebot.common.errors import AubeBotError
-from aubebot.common.limits import MIB
+
+# How far a timestamp may lie from the job's end: clocks differ, and a large job is slow to seal.
+EARLIEST = timedelta(minutes=-5)
+LATEST = timedelta(minutes=30)
+
+Certificates = list[x509.Certificate]
 
 
 class TimestampError(Exception):
@@ -20,60 +30,120 @@ class TimestampError(Exception):
 
 
 @dataclass(frozen=True)
-class Authority:
-    """The operator's own choice of service, so it is not crawled: it gets one POST, with a hash."""
+class Timestamp:
+    """One whose signature, chain and time have all been checked."""
 
-    url: str
-    user_agent: str
-    seconds: float
-
-    @staticmethod
-    def address(text: str) -> str:
-        try:
-            return addresses.typed(text)
-        except ValueError as error:
-            raise AubeBotError(f"AUBEBOT_TIMESTAMP_URL: {error}.") from None
-
-    def stamp(self, digest: bytes) -> bytes:
-        """The reply as it came."""
-        nonce = secrets.randbits(63)
-        imprint = {"hash_algorithm": {"algorithm": "sha256"}, "hashed_message": digest}
-        query = {"version": "v1", "message_imprint": imprint, "nonce": nonce, "cert_req": True}
-        reply = self._post(tsp.TimeStampReq(query).dump())
-        if _statement(reply, digest)["nonce"] != nonce:
-            raise TimestampError("the authority answered another request")
-        return reply
-
-    def _post(self, query: bytes) -> bytes:
-        parts = urlsplit(self.url)
-        secure = parts.scheme == "https"
-        connect = http.client.HTTPSConnection if secure else http.client.HTTPConnection
-        headers = {"Content-Type": "application/timestamp-query", "User-Agent": self.user_agent}
-        target = self.url.removeprefix(addresses.origin_of(self.url))
-        try:
-            with closing(connect(parts.netloc, timeout=self.seconds)) as connection:
-                connection.request("POST", target, query, headers)
-                response = connection.getresponse()
-                if response.status != 200:
-                    raise TimestampError(f"{self.url} answered HTTP {response.status}")
-                return response.read(MIB)
-        except (OSError, http.client.HTTPException) as error:
-            raise TimestampError(f"{self.url} did not answer ({type(error).__name__})") from None
+    time: datetime
+    authority: str  # as its certificate names it
 
 
-def stated_time(reply: bytes, digest: bytes) -> datetime:
-    """The time that `reply` gives for `digest`. Whether to trust its signer is for `openssl ts`."""
-    time: datetime = _statement(reply, digest)["gen_time"]
-    return time
-
-
-def _statement(reply: bytes, digest: bytes) -> Any:
+def read_certificates(path: Path) -> Certificates:
+    """From a file in PEM or DER."""
     try:
-        token = tsp.TimeStampResp.load(reply)["time_stamp_token"]
-        statement = token["content"]["encap_content_info"]["content"].parsed.native
-        stamped = statement["message_imprint"]["hashed_message"]
+        data = path.expanduser().read_bytes()
+        blocks = [("CERTIFICATE", None, data)]
+        if pem.detect(data):
+            blocks = pem.unarmor(data[data.index(b"-----BEGIN") :], multiple=True)
+        found = [x509.Certificate.load(der) for kind, _, der in blocks if kind == "CERTIFICATE"]
+        if found and all(certificate.subject is not None for certificate in found):
+            return found
+    except OSError as error:
+        raise AubeBotError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, TypeError, KeyError):
+        pass
+    raise AubeBotError(f"{path} holds no certificate of a timestamp authority, in PEM or DER.")
+
+
+def check(
+    reply: bytes,
+    manifest: bytes,
+    job_ended: datetime,
+    trusted: Certificates | None,
+    nonce: int | None = None,
+) -> Timestamp | None:
+    """Raises TimestampError for a false timestamp, or one from another authority than `trusted`.
+
+    Without `trusted`, the system's authorities decide. None means that they do not know its
+    signer: it may be good, but anybody could have made it.
+    """
+    token, statement = _parse(reply)
+    imprint, time = statement["message_imprint"], statement["gen_time"]
+    if imprint["hashed_message"] != hashlib.sha256(manifest).digest():
+        raise TimestampError("it is for another manifest")
+    if nonce not in (None, statement["nonce"]):
+        raise TimestampError("it answers another request")
+    authority = _known_signer(token, manifest, time, trusted)
+    if time < job_ended + EARLIEST:
+        raise TimestampError("it is dated before the capture, so a clock is wrong")
+    if time > job_ended + LATEST:
+        raise TimestampError("it is dated long after the capture, so it does not confirm its time")
+    if trusted and not authority:
+        raise TimestampError("its signer has no valid chain to the certificate given")
+    return Timestamp(time, authority) if authority else None
+
+
+@cache
+def validator() -> Callable[..., Any]:
+    """Slow to import, and most packages have no timestamp."""
+    for name in ("pyhanko", "pyhanko_certvalidator"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # or each failed check is a traceback
+    warnings.filterwarnings("ignore", category=CryptographyDeprecationWarning, module="pyhanko")
+    from pyhanko.sign.validation.generic_cms import validate_tst_signed_data
+
+    return validate_tst_signed_data
+
+
+def _parse(reply: bytes) -> tuple[cms.SignedData, dict[str, Any]]:
+    try:
+        response = tsp.TimeStampResp.load(reply)
+        token = response["time_stamp_token"]["content"]
+        statement = token["encap_content_info"]["content"].parsed.native
+        granted = response["status"]["status"].native in ("granted", "granted_with_mods")
+        if granted and statement["gen_time"].tzinfo:
+            return token, statement
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise TimestampError("the authority's reply holds no timestamp") from None
-    if stamped != digest:
-        raise TimestampError("the timestamp is for another manifest")
-    return statement
+        pass
+    raise TimestampError("the authority's reply holds no timestamp")
+
+
+def _known_signer(
+    token: cms.SignedData, manifest: bytes, time: datetime, trusted: Certificates | None
+) -> str | None:
+    """Check the signature. Returns the signer's name, if its chain was good at that time."""
+    validate = validator()
+    from pyhanko_certvalidator import ValidationContext
+
+    def digest(algorithm: str) -> bytes:
+        return hashlib.new(algorithm, manifest).digest()
+
+    system = Path(ssl.get_default_verify_paths().cafile or certifi.where())
+    context = ValidationContext(trust_roots=trusted or read_certificates(system), moment=time)
+    try:
+        if token["signer_infos"] and not token["certificates"]:
+            if not trusted:
+                return None
+            token["certificates"] = trusted
+        status = asyncio.run(validate(token, context, digest))
+        signer = status["signing_cert"]
+        purposes = signer.extended_key_usage_value
+    except Exception:  # the library has no one error for a malformed token
+        raise TimestampError("it has no signature that can be checked") from None
+    if not (status["intact"] and status["valid"]):
+        raise TimestampError("its signature does not match")
+    if not (purposes and "time_stamping" in purposes.native):
+        raise TimestampError("its signer's certificate is not one for timestamps")
+    # The library does not hold a certificate to its dates when that very one is trusted.
+    if not signer.not_valid_before <= time <= signer.not_valid_after:
+        raise TimestampError("its signer's certificate was not valid at its time")
+    if status["trust_problem_indic"] or not status["validation_path"]:
+        return None
+    return str(signer.subject.human_friendly)
+
+
+def __getattr__(name: str) -> Any:
+    """Until the spider takes `Authority` from its own module."""
+    if name != "Authority":
+        raise AttributeError(name)
+    from aubebot.evidence.authority import Authority
+
+    return type(name, (Authority,), {"address": str})

@@ -5,13 +5,12 @@ import hashlib
 import json
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
@@ -19,9 +18,9 @@ from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
 from aubebot.common.errors import AubeBotError
 from aubebot.common.limits import MIB
-from aubebot.evidence import layout
+from aubebot.evidence import archive, layout, timestamp
 from aubebot.evidence.layout import CUSTODY, MANIFEST, SEAL, WARC
-from aubebot.evidence.timestamp import TimestampError, stated_time
+from aubebot.evidence.timestamp import Certificates, TimestampError
 
 _MEMBERS = 100_000
 _JSON_BYTES = 16 * MIB
@@ -42,8 +41,12 @@ class Verdict:
     problems: list[str] = field(default_factory=list)
     signer: str | None = None  # the fingerprint of the key, if the signature holds
     created: str | None = None
-    stamped_at: datetime | None = None
+    timestamp: Literal["none", "checked", "unchecked", "invalid"] = "none"
+    timestamp_fault: str | None = None  # why it is invalid
+    stamped_at: datetime | None = None  # these two only if it is checked
+    stamped_by: str | None = None
     files: int = 0
+    report_sha256: str | None = None  # of the PDF, to hold a filed copy against
     evidence: dict[str, Any] = field(default_factory=dict)  # the job, as the manifest sums it up
 
 
@@ -54,18 +57,18 @@ def public_key(pem: bytes) -> Ed25519PublicKey:
     return key
 
 
-def verify(path: Path, signer: str | None = None) -> Verdict:
-    """`signer` is the fingerprint of the only key to accept."""
+def verify(path: Path, signer: str | None = None, trusted: Certificates | None = None) -> Verdict:
+    """`signer` is the fingerprint of the only key to accept, and `trusted` the only authorities."""
     verdict = Verdict()
     try:
         package = zipfile.ZipFile(path)
     except _MALFORMED as error:
         cause = getattr(error, "strerror", None) or "it is not a whole zip file"
         raise AubeBotError(f"{path} cannot be verified: {cause}.") from None
-    with package:
+    with package, path.open("rb") as file:
         _refuse_bomb(package, path)
-        verdict.problems += _check_container(package, path)
-        verdict.problems += _check(package, verdict)
+        verdict.problems += archive.ambiguities(package, file)
+        verdict.problems += _check(package, verdict, trusted)
     if signer and verdict.signer and verdict.signer != signer:
         verdict.problems.append(f"signed by another key than the one given, {signer}")
     return verdict
@@ -82,19 +85,9 @@ def _refuse_bomb(package: zipfile.ZipFile, path: Path) -> None:
         )
 
 
-def _check_container(package: zipfile.ZipFile, path: Path) -> Iterator[str]:
-    for name, times in Counter(package.namelist()).items():
-        if times > 1:
-            yield f"added: a second {name}"
-    if min((member.header_offset for member in package.infolist()), default=0) != 0:
-        yield "added: bytes before the first file"
-    with path.open("rb") as file:
-        file.seek(-22, 2)
-        if file.read(4) != b"PK\5\6":
-            yield "added: bytes after the last file"
-
-
-def _check(package: zipfile.ZipFile, verdict: Verdict) -> Iterator[str]:
+def _check(
+    package: zipfile.ZipFile, verdict: Verdict, trusted: Certificates | None
+) -> Iterator[str]:
     if missing := [name for name in (MANIFEST, SEAL) if name not in package.namelist()]:
         yield from (f"removed: {name}, so the package is not signed" for name in missing)
         return
@@ -108,8 +101,10 @@ def _check(package: zipfile.ZipFile, verdict: Verdict) -> Iterator[str]:
     evidence = manifest.get("evidence")
     verdict.evidence = evidence if isinstance(evidence, dict) else {}
     verdict.created, verdict.files = str(manifest.get("created")), len(listed)
+    if layout.PDF in listed:
+        verdict.report_sha256 = str(listed[layout.PDF][0]).removeprefix("sha256:")
     try:
-        yield from _check_seal(_read(package, SEAL), raw, verdict)
+        yield from _check_seal(_read(package, SEAL), raw, verdict, trusted)
     except _MALFORMED:
         yield f"changed: {SEAL} holds no readable signature"
     yield from _check_members(package, listed)
@@ -127,12 +122,14 @@ def _read(package: zipfile.ZipFile, name: str) -> bytes:
     return data
 
 
-def _check_seal(raw: bytes, manifest: bytes, verdict: Verdict) -> Iterator[str]:
+def _check_seal(
+    raw: bytes, manifest: bytes, verdict: Verdict, trusted: Certificates | None
+) -> Iterator[str]:
     """No signature covers the seal itself, so each of its bytes must follow from what is signed."""
-    seal, digest = json.loads(raw), hashlib.sha256(manifest).digest()
+    seal = json.loads(raw)
     key, signature = public_key(seal["publicKey"].encode()), base64.b64decode(seal["signature"])
     if not _is_signed(key, signature, manifest):
-        suspect = SEAL if seal["hash"] == f"sha256:{digest.hex()}" else MANIFEST
+        suspect = SEAL if seal["hash"] == f"sha256:{layout.sha256(manifest)}" else MANIFEST
         yield f"changed: {suspect} (the signature in {SEAL} does not match the manifest)"
         return
     verdict.signer = layout.fingerprint(key)
@@ -144,14 +141,26 @@ def _check_seal(raw: bytes, manifest: bytes, verdict: Verdict) -> Iterator[str]:
             yield f"removed: the timestamp in {SEAL}"
             return
         stamp = base64.b64decode(seal["timestamp"]), base64.b64decode(seal["timestampSignature"])
-        try:
-            if not _is_signed(key, stamp[1], stamp[0]):
-                raise TimestampError("it is not the one that the signer received")
-            verdict.stamped_at = stated_time(stamp[0], digest)
-        except TimestampError as error:
-            yield f"changed: the timestamp in {SEAL}: {error}"
+        if _is_signed(key, stamp[1], stamp[0]):
+            _check_timestamp(stamp[0], manifest, verdict, trusted)
+        else:
+            yield f"changed: the timestamp in {SEAL} is not the one that the signer received"
     if raw != layout.seal(manifest, key, signature, stamp):
         yield f"changed: {SEAL}"
+
+
+def _check_timestamp(
+    reply: bytes, manifest: bytes, verdict: Verdict, trusted: Certificates | None
+) -> None:
+    job_ended = datetime.fromisoformat(str(verdict.created))
+    try:
+        checked = timestamp.check(reply, manifest, job_ended, trusted)
+    except TimestampError as error:
+        verdict.timestamp, verdict.timestamp_fault = "invalid", str(error)
+        return
+    verdict.timestamp = "checked" if checked else "unchecked"
+    if checked:
+        verdict.stamped_at, verdict.stamped_by = checked.time, checked.authority
 
 
 def _is_signed(key: Ed25519PublicKey, signature: bytes, data: bytes) -> bool:

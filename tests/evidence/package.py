@@ -1,12 +1,8 @@
-"""Reads and rewrites evidence packages, and stands in for a timestamp authority."""
+"""Reads and rewrites evidence packages."""
 
 import io
 import json
-import subprocess
-import threading
 import zipfile
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from warcio.archiveiterator import ArchiveIterator
 
@@ -38,44 +34,3 @@ def write_zip(path, members):
         for name, data in members:
             package.writestr(name, data)
     return path
-
-
-_TSA = """[tsa]
-default_tsa = own
-[own]
-serial = serial
-signer_cert = authority.pem
-signer_key = key.pem
-certs = authority.pem
-signer_digest = sha256
-default_policy = 1.2.3.4
-digests = sha256
-"""
-
-
-@contextmanager
-def timestamp_authority(folder):
-    """`openssl ts` behind HTTP. Yields its address; its certificate is `folder`/authority.pem."""
-
-    def openssl(arguments, data=None):
-        command = ["openssl", *arguments.split()]
-        return subprocess.run(command, cwd=folder, input=data, capture_output=True, check=True)
-
-    (folder / "tsa.cnf").write_text(_TSA)
-    openssl(
-        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem "
-        "-out authority.pem -subj /CN=authority -addext extendedKeyUsage=critical,timeStamping"
-    )
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            query = self.rfile.read(int(self.headers["Content-Length"]))
-            (folder / "query").write_bytes(query)
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(openssl("ts -reply -config tsa.cnf -queryfile query").stdout)
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()

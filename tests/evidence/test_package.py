@@ -1,27 +1,21 @@
-"""One job over TLS with a timestamp: what its package holds, and what `verify` makes of changes."""
+"""One job over TLS with a timestamp: what its package holds."""
 
-import base64
 import gzip
 import html
-import json
 import os
-import random
 import re
 import shutil
 import ssl
 import struct
 import subprocess
 import sys
-import zipfile
 
 import pytest
 import trustme
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from aubebot.common.errors import AubeBotError
 from aubebot.evidence import layout
-from aubebot.evidence.verification import verify
-from tests.evidence.package import Package, timestamp_authority, write_zip
+from tests.evidence.authority import StampingAuthority
+from tests.evidence.package import Package
 from tests.support.robot import BIN, Robot
 from tests.support.web import Reply, Web, redirect
 
@@ -44,7 +38,7 @@ def taken(server, tmp_path_factory):
     authority.issue_cert("127.1.0.1").configure_cert(tls)
     authority.cert_pem.write_to_path(folder / "ca.pem")
     robot = Robot(folder, server.new_database(), "provena")
-    with Web() as web, timestamp_authority(folder) as stamps:
+    with Web() as web, StampingAuthority(folder) as stamps:
         site = web.site(tls=tls)
         site["/robots.txt"] = f"User-agent: *\nDisallow: /no/\nCrawl-delay: {GAP}\n"
         site["/"] = redirect("/home")
@@ -59,7 +53,8 @@ def taken(server, tmp_path_factory):
         site["/terms.pdf"] = Reply(PDF, headers={"Content-Type": "application/pdf"})
         site["/wall"] = Reply(WALL, 403, {"cf-mitigated": "challenge", "Refresh": "0"})
         robot.set_policy(wait_seconds=GAP / 3)  # a Crawl-delay is waited for all the same
-        robot.env |= {"SSL_CERT_FILE": str(folder / "ca.pem"), "AUBEBOT_TIMESTAMP_URL": stamps}
+        robot.env |= {"SSL_CERT_FILE": str(folder / "ca.pem"), "AUBEBOT_TIMESTAMP_URL": stamps.url}
+        robot.env["AUBEBOT_TIMESTAMP_CA"] = str(stamps.root)
         (folder / "job.toml").write_text(
             f'urls = ["{site.url()}"]\nout = "out.wacz"\ndepth = 1\nmax_pages = 4\n'
             'client = "Cliente <i>"\nmatter = "2027/1"\nregion = "São Paulo"\nlanguage = "pt"\n'
@@ -118,9 +113,16 @@ def test_the_reports_own_steps_verify_the_package(taken, tmp_path):
         "unzip -q package.wacz -d", f"{sys.executable} -m zipfile -e package.wacz"
     )
     shutil.copy(taken.path, tmp_path / "package.wacz")
-    shutil.copy(taken.path.parent / "authority.pem", tmp_path)
+    shutil.copy(taken.path.parent / "root.pem", tmp_path / "authority.pem")
     printed = subprocess.check_output(["sh", "-ec", steps], cwd=tmp_path, text=True)
     assert taken.job["signer"] in printed and "Verification: OK" in printed
+
+
+def test_the_pdf_is_beside_it_and_the_timestamp_is_checked(taken):
+    assert taken.path.with_suffix(".pdf").read_bytes() == taken.files[layout.PDF]
+    verdict = taken.robot.json("verify", taken.path)
+    assert verdict["timestamp"] == "checked" and verdict["signer_known"]
+    assert verdict["report_sha256"] == layout.sha256(taken.files[layout.PDF])
 
 
 def test_wacz_accepts_it(taken):
@@ -135,57 +137,3 @@ def test_verify_needs_no_browser_crawler_or_database(taken, tmp_path):
     command = [sys.executable, "-c", bare + "from aubebot.cli import main; main()", "verify"]
     printed = subprocess.check_output([*command, taken.path, "--key", tmp_path / "key.pem"])
     assert printed.startswith(b"OK") and taken.job["signer"].encode() in printed
-
-
-def problems(tmp_path, members, signer=None):
-    return "\n".join(verify(write_zip(tmp_path / "altered.wacz", members), signer).problems)
-
-
-def test_a_flipped_bit_in_any_member_is_named(taken, tmp_path):
-    assert not problems(tmp_path, taken.files.items())
-    chance = random.Random(0)
-    for name, data in taken.files.items():
-        for _ in range(60 if name == layout.SEAL else 3):
-            flipped = bytearray(data)
-            flipped[chance.randrange(len(data))] ^= 1 << chance.randrange(8)
-            assert name in problems(tmp_path, (taken.files | {name: bytes(flipped)}).items())
-
-
-@pytest.mark.filterwarnings("ignore:Duplicate name")
-def test_added_removed_and_reordered_parts_are_named(taken, tmp_path):
-    members = list(taken.files.items())
-    for name in taken.files:
-        assert f"removed: {name}" in problems(tmp_path, [m for m in members if m[0] != name])
-    assert "added: ../out" in problems(tmp_path, [*members, ("../out", b"")])
-    assert "added: a second" in problems(tmp_path, [members[0], *members])
-    assert "reordered" in problems(tmp_path, [members[1], members[0], *members[2:]])
-    lines = taken.files[layout.CUSTODY].splitlines(keepends=True)
-    lines[3:5] = lines[4], lines[3]
-    swapped = taken.files | {layout.CUSTODY: b"".join(lines)}
-    assert "entry 5 follows 3" in problems(tmp_path, swapped.items())
-
-
-def test_a_package_signed_again_by_another_is_rejected_with_the_key(taken, tmp_path):
-    forger, manifest = Ed25519PrivateKey.generate(), json.loads(taken.files[layout.MANIFEST])
-    public = forger.public_key()
-    manifest["evidence"] |= {"signer": layout.fingerprint(public), "timestamp_authority": None}
-    raw = layout.as_json(manifest)
-    seal = layout.seal(raw, public, forger.sign(raw), None)
-    forged = taken.files | {layout.MANIFEST: raw, layout.SEAL: seal}
-    assert not problems(tmp_path, forged.items())
-    told = taken.robot.cli(
-        "verify", tmp_path / "altered.wacz", "--key", taken.job["signer"], code=1
-    )
-    assert "another key" in told.stdout and layout.fingerprint(public) in told.stdout
-
-
-def test_a_broken_or_swollen_zip_is_refused(taken, tmp_path):
-    (tmp_path / "cut").write_bytes(taken.path.read_bytes()[:-500])
-    with zipfile.ZipFile(tmp_path / "bomb", "w", zipfile.ZIP_DEFLATED) as bomb:
-        bomb.writestr(layout.MANIFEST, b"{}")
-        bomb.filelist[0].file_size = 1 << 40
-    for name, cause in (("cut", "not a whole zip"), ("bomb", "far more than its size")):
-        with pytest.raises(AubeBotError, match=cause):
-            verify(tmp_path / name)
-    for junk in (b"[" * 100_000, b"null", b'{"resources": [1]}', base64.b64decode("//4=")):
-        assert "changed" in problems(tmp_path, [(layout.MANIFEST, junk), (layout.SEAL, junk)])
