@@ -8,6 +8,7 @@ from dataclasses import asdict
 import click
 
 from aubebot.cli._shared import current_policy, json_option, print_json
+from aubebot.policy.model import LANGUAGES
 
 _YEAR = 365 * 86400
 
@@ -31,9 +32,7 @@ def show(as_json: bool) -> None:
 
 
 @command.command()
-@click.option(
-    "--lang", type=click.Choice(["fr", "pt", "pl", "en"]), default="en", show_default=True
-)
+@click.option("--lang", type=click.Choice(LANGUAGES), default="en", show_default=True)
 @click.option(
     "--format", "form", type=click.Choice(["html", "md"]), default="html", show_default=True
 )

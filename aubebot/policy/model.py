@@ -12,6 +12,7 @@ from aubebot.common.url_keys import link_key
 
 Rule = tuple[Callable[[Any], object], str]
 YEAR = 366 * 86400
+LANGUAGES = ("cs", "en", "fr", "pl", "pt")  # of the public pages; each has its `about_` key
 
 # What an operator can declare on the public page, and no code can check. docs/policy.md has each.
 PLEDGES = (
@@ -98,6 +99,7 @@ class Policy:
     signature_agent: str = _fact(_or_empty(_ORIGIN))
     addresses: tuple[str, ...] = _fact(_list_of((_is_network, "an IP address or range")), ())
     operator_url: str = _fact(_or_empty(_LINK))
+    about_cs: str = _fact(_or_empty(_LINE))
     about_en: str = _fact(_or_empty(_LINE))
     about_fr: str = _fact(_or_empty(_LINE))
     about_pl: str = _fact(_or_empty(_LINE))
@@ -129,6 +131,7 @@ class Policy:
     backlog_seconds: float = _key(_SPAN, 48 * 3600)
 
     site_interval_seconds: float = _key(_SECONDS, 7 * 86400)
+    site_retries: int = _key(_whole(0), 2)
     ledger_seconds: float = _key(_or_no_cap(_SPAN), 90 * 86400)
 
     @classmethod
@@ -169,6 +172,11 @@ class Policy:
     @property
     def key_directory(self) -> str:
         return f"{self.key_origin}/.well-known/http-message-signatures-directory"
+
+    @property
+    def site_retry_seconds(self) -> float:
+        """Between two tries of a site that fails: a day of its week."""
+        return self.site_interval_seconds / 7
 
     def as_json(self) -> dict[str, Any]:
         """Every value in force. JSON has no infinity, so no cap is null."""

@@ -9,13 +9,12 @@ from lxml import html
 
 from aubebot.policy import Policy, load_policy
 from aubebot.policy.loading import SHIPPED
-from aubebot.policy.model import PLEDGES
+from aubebot.policy.model import LANGUAGES, PLEDGES
 from aubebot.reports.public_pages.claims import claims
 from aubebot.reports.public_pages.robot import robot_page
 from tests.support.content import PARAGRAPHS, article, entry, feed
 from tests.support.web import gaps
 
-LANGUAGES = ("en", "fr", "pt", "pl")
 OWN = """extends = "aubebot"
 token = "QuayBot"
 user_agent = "QuayBot/1.0 (+https://quay.example/bot)"
@@ -35,12 +34,12 @@ def wording(language):
     return tomllib.loads(file.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("language", LANGUAGES[1:])
+@pytest.mark.parametrize("language", sorted({*LANGUAGES} - {"en"}))
 def test_each_language_makes_the_same_claims_with_the_same_values(language):
     def outline(texts):
         marks = r"`[^`]*`|\{\w+\}|\b[0-9]{2,4}\b"
         said = {name: sorted(re.findall(marks, text)) for name, text in texts["claims"].items()}
-        return said, texts["labels"].keys(), texts["units"].keys()
+        return said, texts["labels"].keys(), texts["units"].keys(), texts["top"].keys()
 
     assert outline(wording(language)) == outline(wording("en"))
 
@@ -51,7 +50,7 @@ def test_every_sentence_is_used_by_some_policy():
         *map(load_policy, SHIPPED),
         replace(base, spiders=(), max_crawl_delay_seconds=0, pledges=PLEDGES),
         replace(base, spiders=("feeds", "capture"), pages_total=0, tdm="off"),
-        replace(base, addresses=("192.0.2.1",), sign_requests=True),
+        replace(base, addresses=("192.0.2.1",), sign_requests=True, sitemaps=True),
         replace(base, contact="robot@aube.example", text_seconds=60, withdrawn_seconds=60),
     ]
     used = {claim for policy in policies for some in claims(policy).values() for claim in some}
@@ -67,6 +66,7 @@ def test_every_sentence_is_used_by_some_policy():
         ("en", "1.25 seconds|22 seconds|1 hour|1 entry|712 characters|3 pages|12 pages|90 seconds"),
         ("fr", "1,25 seconde|22 secondes|1 heure|1 entrée|712 caractères|12 pages"),
         ("pt", "1,25 segundo|22 segundos|1 hora|1 item|712 caracteres|12 páginas"),
+        ("cs", "1,25 sekundy|22 sekund|1 hodinu|1 položku|712 znaků|3 stránky|12 stránek"),
         ("pl", "1,25 sekundy|22 sekundy|1 godzinę|1 wpis|712 znaków|3 strony|12 stron|90 sekund"),
     ],
 )
@@ -96,11 +96,13 @@ def test_figures_follow_the_policy_in_good_grammar(language, figures):
         ({"max_crawl_delay_seconds": math.inf}, "however long", "obeyed, up to"),
         ({"max_crawl_delay_seconds": 1}, "does not lengthen", "To slow it down"),
         ({"tdm": "off"}, "does not read reservations", "tdm-reservation"),
-        ({"spiders": ("feeds", "sites")}, "one icon", "downloads no image."),
+        ({"spiders": ("feeds", "sites")}, "one icon", "and no image."),
         ({"spiders": ("capture",)}, "A real browser", "no automated browser"),
         ({"text_seconds": 30 * 86400}, "kept for 30 days", None),
         ({"withdrawn_seconds": 7 * 86400}, "7 days after we find it gone", None),
         ({"contact": "robot@aube.example"}, "how to reach us: robot@aube.example", None),
+        ({"sitemaps": True}, "A news sitemap", None),
+        ({"ledger_seconds": 30 * 86400}, "record is kept for 30 days", "kept for 90 days"),
         ({"on_refusal": "close"}, "closes that source", None),
         ({"addresses": ("192.0.2.0/28",)}, "192.0.2.0/28", None),
         ({"sign_requests": True}, "aube.news/.well-known/http-message-signatures-directory", None),
@@ -110,6 +112,23 @@ def test_claims_follow_the_policy(values, appears, goes):
     before, after = text(), text(**values)
     assert appears in after and appears not in before
     assert goes is None or (goes in before and goes not in after)
+
+
+def test_the_site_check_states_its_retries_and_what_a_refusal_does():
+    page = text("praha-x")
+    assert "at most 2 further tries in 7 days, and waits at least 24 hours" in page
+    assert "not checked again until a person reopens it" in page
+    assert "further tr" not in text("praha-x", site_retries=0)
+    assert "not checked again" not in text("praha-x", on_refusal="back-off")
+
+
+@pytest.mark.parametrize("form", ["html", "md"])
+def test_the_page_is_written_in_czech(robot, form):
+    robot.env["AUBEBOT_POLICY"] = "praha-x"
+    page = robot.cli("policy", "page", "--lang", "cs", "--format", form).stdout
+    for words in "kronika Prahy", "3 sekundy", "6 hodin", "7 dní", "2 další pokusy":
+        assert words in page
+    assert form == "md" or '<html lang="cs">' in page
 
 
 def test_tdmrep_json_is_named_only_if_it_is_read():

@@ -1,9 +1,14 @@
 """The pages that an operator publishes: each one file, which loads nothing and runs nothing."""
 
+import tomllib
 from importlib.resources import files
 from typing import Any
 
 import jinja2
+
+
+def wording_in(language: str) -> dict[str, Any]:
+    return tomllib.loads((files(__name__) / "wording" / f"{language}.toml").read_text("utf-8"))
 
 
 def render(template: str, package: str = __name__, **values: Any) -> str:

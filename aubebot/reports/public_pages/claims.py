@@ -32,6 +32,8 @@ def claims(policy: Policy) -> dict[str, list[str]]:
             "nothing": not policy.spiders,
             "feeds-capped": feeds and policy.items_per_read < math.inf,
             "feeds-whole": feeds and policy.items_per_read == math.inf,
+            "sitemaps": feeds and policy.sitemaps,
+            "home-page": feeds,
             "pages-short": pages and by_length,
             "pages-on-request": pages and not by_length,
             "pages-once": pages,
@@ -50,9 +52,12 @@ def claims(policy: Policy) -> dict[str, list[str]]:
             "links": feeds and not sites and not capture,
             "links-but-icon": sites and not capture,
             "capture-acts": capture,
+            "capture-banner": capture,
+            "capture-links": capture,
             "capture-login": capture,
             "capture-returns": capture,
             "workaround": True,
+            "public-only": True,
         },
         "pace": {
             "one-line": True,
@@ -66,6 +71,7 @@ def claims(policy: Policy) -> dict[str, list[str]]:
             "conditional": feeds,
             "quota": pages,
             "site-interval": sites,
+            "site-retries": sites and policy.site_retries > 0,
         },
         "robots": {
             "robots-rules": True,
@@ -85,6 +91,7 @@ def claims(policy: Policy) -> dict[str, list[str]]:
             "backs-off": feeds and policy.backoff_seconds(1) > interval,
             "gone": feeds,
             "site-refuses": sites,
+            "site-closes": sites and policy.on_refusal == "close",
             "capture-refused": capture,
             "pause": True,
         },
@@ -119,7 +126,9 @@ def claims(policy: Policy) -> dict[str, list[str]]:
             "contact": policy.has_contact,
             **pledged(*_CONTACT),
             "exclusion": True,
+            "exclusion-entries": feeds,
             "ledger": True,
+            "ledger-kept": policy.ledger_seconds < math.inf,
         },
     }
     true = {name: [claim for claim in all_ if all_[claim]] for name, all_ in sections.items()}

@@ -1,14 +1,15 @@
 """The robot's public page, written from its policy."""
 
 import re
-import tomllib
-from importlib.resources import files
-from typing import Any, Literal, NamedTuple
+from decimal import Decimal
+from typing import Literal, NamedTuple
 from urllib.parse import quote
+
+from babel import Locale
 
 from aubebot.common import limits
 from aubebot.policy import Policy
-from aubebot.reports.public_pages import render
+from aubebot.reports.public_pages import render, wording_in
 from aubebot.reports.public_pages.claims import claims, examples
 
 # Sections whose claims are the items of a list. The others' are paragraphs.
@@ -28,8 +29,7 @@ class Wording:
 
     def __init__(self, policy: Policy, language: str) -> None:
         self._language = language
-        file = files("aubebot.reports.public_pages") / "wording" / f"{language}.toml"
-        self._texts: dict[str, Any] = tomllib.loads(file.read_text(encoding="utf-8"))
+        self._texts = wording_in(language)
         self._policy = policy
 
     def label(self, name: str) -> str:
@@ -54,6 +54,7 @@ class Wording:
             "pages_per_source": (min(policy.pages_per_source, policy.pages_total), "page"),
             "pages_total": (policy.pages_total, "page"),
             "redirects": (limits.REDIRECTS, "redirect"),
+            "site_retries": (policy.site_retries, "retry"),
         }
         if name in counts:
             return self._figure(*counts[name])
@@ -72,17 +73,10 @@ class Wording:
         return self._figure(seconds, "second")
 
     def _figure(self, number: float, unit: str) -> Span:
-        digits = f"{number:.6f}".rstrip("0").rstrip(".").replace(".", self.label("decimal"))
-        return Span("figure", f"{digits} {self._texts['units'][unit][self._form(number)]}")
-
-    def _form(self, number: float) -> int:
-        """Which of a unit's forms the number takes. Polish has four."""
-        if self._language != "pl":
-            return int(number != 1 if self._language == "en" else number >= 2)
-        if number % 1:
-            return 3
-        few = number % 10 in (2, 3, 4) and number % 100 not in (12, 13, 14)
-        return 0 if number == 1 else 1 if few else 2
+        digits = f"{number:.6f}".rstrip("0").rstrip(".")
+        forms = self._texts["units"][unit]
+        form = forms.get(Locale(self._language).plural_form(Decimal(digits)), forms["other"])
+        return Span("figure", f"{digits.replace('.', self.label('decimal'))} {form}")
 
 
 def robot_page(policy: Policy, language: str, form: str) -> str:
