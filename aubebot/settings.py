@@ -84,6 +84,7 @@ DOWNLOADER_MIDDLEWARES_BASE = {
     "aubebot.middlewares.public_only.PublicOnly": 10_300,
     "aubebot.middlewares.exclusion.Exclusion": 10_310,
     "aubebot.middlewares.closure.Closure": 10_320,
+    "aubebot.middlewares.site_closure.SiteClosure": 10_330,
     "aubebot.middlewares.robots.Robots": 10_400,
     "aubebot.middlewares.tdmrep.Tdmrep": 10_410,
     "aubebot.middlewares.article_origins.ArticleOrigins": 10_420,

@@ -15,13 +15,13 @@ class Link:
 
     def note_answer(self, host: str) -> None:
         """A service on this machine, or at a bare address, answers without the resolver too."""
-        if _is_a_name(host):
+        if is_a_name(host):
             self.has_worked = True
             self.silent.clear()
         else:
-            self.silent = {name: cause for name, cause in self.silent.items() if _is_a_name(name)}
+            self.silent = {name: cause for name, cause in self.silent.items() if is_a_name(name)}
             self.has_worked = self.has_worked or not self.silent
 
 
-def _is_a_name(host: str) -> bool:
+def is_a_name(host: str) -> bool:
     return host != "localhost" and ":" not in host and not host[-1:].isdigit()

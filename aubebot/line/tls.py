@@ -5,6 +5,8 @@ from functools import cache
 
 import certifi
 
+_BAD_CERTIFICATE = "bad certificate"
+_FAILED = "the TLS handshake failed"
 _SEND_THE_CHAIN = (
     "the site's owner should have the server send the full chain, with its intermediate "
     "certificate, from a public authority"
@@ -48,15 +50,25 @@ def context() -> ssl.SSLContext:
     return context
 
 
+def is_answer(reason: str) -> bool:
+    """Whether `reason` is what `explain` says of a server that took part in the handshake."""
+    return reason.startswith((_BAD_CERTIFICATE, _FAILED))
+
+
+def browsers_may_accept(reason: str) -> bool:
+    """They fetch a missing intermediate certificate themselves, and allow older ciphers."""
+    return reason.endswith((_SEND_THE_CHAIN, _MODERNISE))
+
+
 def explain(error: OSError) -> str:
     """Why a handshake failed."""
     if isinstance(error, ssl.SSLCertVerificationError):
         advice = _CERTIFICATE_ADVICE.get(error.verify_code, "the site's owner should replace it")
-        return f"bad certificate: {error.verify_message.rstrip('.')}; {advice}"
+        return f"{_BAD_CERTIFICATE}: {error.verify_message.rstrip('.')}; {advice}"
     if not (reason := getattr(error, "reason", None)):
         # Some servers that share no cipher with us hang up without saying so.
         return f"the server hung up during the TLS handshake; if it always does, {_MODERNISE}"
-    failed = f"the TLS handshake failed: {reason.lower().replace('_', ' ')}"
+    failed = f"{_FAILED}: {reason.lower().replace('_', ' ')}"
     if any(part in reason for part in _TOO_OLD):
         return f"{failed}; {_MODERNISE}"
     if reason in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"):

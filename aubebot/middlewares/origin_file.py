@@ -68,7 +68,7 @@ class OriginFile(Component):
         return body
 
     def at_dead_end(self, reason: str) -> RuleFile | Stop:
-        return Stop("failed", reason)
+        return Stop("failed", reason, answered=True)
 
     @cached_property
     def no_rules(self) -> RuleFile:
@@ -144,7 +144,7 @@ class OriginFile(Component):
             try:
                 target = location(response)
             except Stop as stop:
-                self._settle(request, stop)
+                self._settle(request, Stop(stop.outcome, stop.reason, answered=True))
                 return
             self._store(request.url, stored, StoredFile(now, leads_to=target), [])
             self._settle(request, _Redirect(target, exchange.ledger_id))
@@ -170,8 +170,10 @@ class OriginFile(Component):
         ):  # robots.txt keeps us from this file: its last word holds
             is_text = stored and stored.text_id
             self._settle(request, self._files.of(self.path, stored) if is_text else self.no_rules)
-        else:
-            self._settle(request, Stop(stop.outcome, stop.reason))  # without the response
+        else:  # without the response, which would be kept for the whole run
+            exchange = fetch_of(request).exchange
+            answered = bool(exchange and exchange.status)
+            self._settle(request, Stop(stop.outcome, stop.reason, answered=answered))
 
     def _with_text(self, body: bytes, stored: StoredFile | None) -> StoredFile:
         known_id = stored.text_id if stored and stored.body == body else None

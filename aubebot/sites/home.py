@@ -14,6 +14,7 @@ from aubebot.sites.icon import icon_type
 
 _NAME_CHARS = 80
 _SHOWN_PIXELS = 64  # what the ranking's page needs on a dense screen
+_TOUCH_ICONS = {"apple-touch-icon", "apple-touch-icon-precomposed"}
 _SEPARATOR = re.compile(r" [-–—/»›~]+ | ?(?:\||::|[•·]) ?|: ")
 _WELCOME = re.compile(
     r"(?i)^(welcome to|v[ií]tejte (na|v)( (webu|stránkách))?|bienvenue (sur|à|chez)) "
@@ -22,19 +23,28 @@ _WELCOME = re.compile(
 _HOME = re.compile(
     r"home(page)?|index|main(page)?|start(seite)?|welcome|(paged)?accueil|bienvenue|inicio"
     r"|paginainicial|stronagłowna|uvod|domu|vitejte|official(web)?site"
-    r"|(uvodni|hlavni|domovska|titulni|oficialni)(strana|stranka|stranky|web)|untitled|"
+    r"|(uvodni|hlavni|domovska|titulni|oficialni)(strana|stranka|stranky|web)|untitled|loading|nacitani|"
 )
+
+
+def declared_name(page: HtmlElement) -> str | None:
+    for meta in page.iter("meta"):
+        key = meta.get("property") or meta.get("name") or ""
+        if key.strip().lower() == "og:site_name" and (name := one_line(meta.get("content", ""))):
+            return name
+    return None
+
+
+def title_of(page: HtmlElement) -> str:
+    titles = (t for t in page.iter("title") if next(t.iterancestors("svg"), None) is None)
+    return one_line(next((t.text_content() for t in titles), ""))
 
 
 def site_name(page: HtmlElement, url: str) -> str | None:
     """og:site_name, else the part of the title that names the site."""
-    for meta in page.iter("meta"):
-        key = meta.get("property") or meta.get("name") or ""
-        if key.strip().lower() == "og:site_name" and (name := one_line(meta.get("content", ""))):
-            return name[:_NAME_CHARS].rstrip()
-    titles = (t for t in page.iter("title") if next(t.iterancestors("svg"), None) is None)
-    title = one_line(next((t.text_content() for t in titles), ""))
-    parts = [_WELCOME.sub("", part.strip()) for part in _SEPARATOR.split(title)]
+    if name := declared_name(page):
+        return name[:_NAME_CHARS].rstrip()
+    parts = [_WELCOME.sub("", part.strip()) for part in _SEPARATOR.split(title_of(page))]
     parts = [part for part in parts if not _HOME.fullmatch(letters(part))]
     label = letters(addresses.host_of(url).removeprefix("www.").partition(".")[0])
     # The name is the part that echoes the domain; failing that, a slogan is longer than a name.
@@ -45,23 +55,28 @@ def site_name(page: HtmlElement, url: str) -> str | None:
 def site_icon(page: HtmlElement, url: str) -> tuple[str | None, bytes | None]:
     """The one address to ask for, or else the picture itself if the page carries it."""
     base = next((b.get("href") or "" for b in page.iter("base") if b.get("href")), "")
-    links = [link for link in page.iter("link") if _is_raster_icon(link)]
-    for link in sorted(links, key=_misfit):
+    fallback: str | None = addresses.origin_of(url) + "/favicon.ico"
+    for link in _raster_links(page, {"icon"}) + _raster_links(page, _TOUCH_ICONS):
         href = link.get("href", "").strip()
-        if href.lower().startswith("data:"):  # an empty one is how a page declines to have an icon
-            with suppress(ValueError):
-                data = parse_data_uri(href).data
-                return None, data if icon_type(data) else None
-            return None, None
         with suppress(ValueError):
-            return addresses.normal(urljoin(urljoin(url, base.strip()), href)), None
-    return addresses.origin_of(url) + "/favicon.ico", None
+            if not href.lower().startswith("data:"):
+                return addresses.normal(urljoin(urljoin(url, base.strip()), href)), None
+            fallback = None  # an empty one is how a page asks for no /favicon.ico
+            if icon_type(data := parse_data_uri(href).data):
+                return None, data
+    return fallback, None
 
 
-def _is_raster_icon(link: HtmlElement) -> bool:
+def _raster_links(page: HtmlElement, relations: set[str]) -> list[HtmlElement]:
+    """The best size first."""
+    links = (a for a in page.iter("link") if relations & set(a.get("rel", "").lower().split()))
+    return sorted(filter(_is_raster, links), key=_misfit)
+
+
+def _is_raster(link: HtmlElement) -> bool:
     href = link.get("href", "").strip().lower()
     svg = "svg" in link.get("type", "").lower() or re.match(r"[^?#]*\.svgz?\b|data:image/svg", href)
-    return "icon" in link.get("rel", "").lower().split() and bool(href) and not svg
+    return bool(href) and not svg
 
 
 def _misfit(link: HtmlElement) -> int:

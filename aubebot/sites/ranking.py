@@ -1,17 +1,13 @@
-"""From the list and its checks to a ranking: the dead dropped, the doubles merged."""
+"""The entries that are shown, each with its place and its movement since last week."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from urllib.parse import unquote, urlsplit
 
-from aubebot.common.url_keys import site_key
 from aubebot.policy import Policy
-from aubebot.store import exclusions, sites
+from aubebot.sites.entries import Entry, entries, home_of
+from aubebot.store import sites
 from aubebot.store.database import Database
-from aubebot.store.sites import Site
 
-_LEFT_OUT = ("dead", "excluded", "forbidden")
 # Last week's check may have ended a day late, and this week's may have begun a day early.
 _WEEK_AT_LEAST = 0.7
 
@@ -29,58 +25,46 @@ class Place:
     outcome: str
     reason: str | None
     checked_at: datetime | None
-    merged: list[str]  # the other listed addresses that lead here
+    merged: list[str]  # the other listed addresses that lead here, or were merged into it
 
 
 def ranking(db: Database, policy: Policy) -> list[Place]:
-    before = sites.earlier_ranking(db, policy.site_interval_seconds * _WEEK_AT_LEAST)
-    groups: defaultdict[str, list[Site]] = defaultdict(list)
-    excluded = exclusions.in_force(db).covering  # also since the last check
-    for site in sites.listed(db):
-        if not (site.outcome in _LEFT_OUT or excluded(site.url) or excluded(site.final_url)):
-            groups[site_key(_home(site))].append(site)
-    return [_place(n, key, group, before) for n, (key, group) in enumerate(groups.items(), 1)]
+    every = entries(db)
+    stored = sites.earlier_ranking(db, policy.site_interval_seconds * _WEEK_AT_LEAST)
+    before = None if stored is None else _earlier_positions(every, stored)
+    shown = (entry for entry in every if not entry.held_out)
+    return [_place(position, entry, before) for position, entry in enumerate(shown, 1)]
 
 
-def positions(places: list[Place]) -> dict[str, int]:
-    """What is kept of a ranking, to count next week's movement from."""
-    return {
-        site_key(url): place.position
-        for place in reversed(places)
-        for url in (place.url, place.final_url, *place.merged)
-    }
+def positions(db: Database) -> dict[str, int]:
+    """What is kept to count next week's movement from: also what the operator may yet show."""
+    working = [entry for entry in entries(db) if not entry.is_dropped]
+    return {key: n for n, entry in reversed(list(enumerate(working, 1))) for key in entry.keys}
 
 
-def _place(position: int, key: str, group: list[Site], before: dict[str, int] | None) -> Place:
-    # The best rank gives the place. The domain that the others lead to gives the face.
-    face = min(group, key=lambda site: (not site.alive, site_key(site.url) != key))
-    keys = {key, *(site_key(site.url) for site in group)}
-    was = min((before[k] for k in keys if k in before), default=None) if before else None
+def _earlier_positions(every: list[Entry], stored: dict[str, int]) -> dict[Entry, int]:
+    """Counted again without what is held out or merged today, so that a choice moves nobody."""
+    olds = {entry: {stored[key] for key in entry.keys if key in stored} for entry in every}
+    best = {entry: min(old) for entry, old in olds.items() if old and not entry.held_out}
+    gone = {n for entry, old in olds.items() if not entry.is_dropped for n in old}
+    counted = sorted(set(stored.values()) - gone | set(best.values()))
+    recounted = {old: position for position, old in enumerate(counted, 1)}
+    return {entry: recounted[old] for entry, old in best.items()}
+
+
+def _place(position: int, entry: Entry, before: dict[Entry, int] | None) -> Place:
+    face, was = entry.face, before.get(entry) if before else None
     return Place(
         position=position,
         movement=None if was is None else was - position,
         new=before is not None and was is None,
-        name=(None if _is_gated(face) else face.name) or key,
+        name=entry.name,
         url=face.url,
-        final_url=_home(face),
-        rank=group[0].rank,
+        final_url=home_of(face),
+        rank=entry.sites[0].rank,
         alive=face.alive,
         outcome=face.outcome or "unchecked",
         reason=face.reason,
         checked_at=face.checked_at,
-        merged=[site.url for site in group if site is not face],
+        merged=[site.url for site in entry.sites if site is not face],
     )
-
-
-def _home(site: Site) -> str:
-    return site.url if _is_gated(site) else site.final_url or site.url
-
-
-def _is_gated(site: Site) -> bool:
-    """Whether it led to another host's consent or sign-in page, which names it as the way back.
-
-    Many sites of one publisher can share such a page without being one site.
-    """
-    own, final = site_key(site.url), site.final_url or site.url
-    query = unquote(unquote(urlsplit(final).query))
-    return site_key(final) != own and f"//{own}" in query.replace("//www.", "//")

@@ -2,15 +2,19 @@
 
 import base64
 from collections.abc import Mapping
+from contextlib import suppress
+
+from babel.dates import format_date
 
 from aubebot.common.url_keys import site_key
 from aubebot.policy import Policy
-from aubebot.reports.public_pages import render
+from aubebot.reports.public_pages import render, wording_in
 from aubebot.sites.icon import icon_type
 from aubebot.sites.ranking import Place
 
 
-def top_page(places: list[Place], icons: Mapping[str, bytes], policy: Policy) -> str:
+def top_page(places: list[Place], icons: Mapping[str, bytes], policy: Policy, language: str) -> str:
+    checked_at = max((place.checked_at for place in places if place.checked_at), default=None)
     sources = {
         url: f"data:{kind};base64,{base64.b64encode(icon).decode()}"
         for url, icon in icons.items()
@@ -22,6 +26,16 @@ def top_page(places: list[Place], icons: Mapping[str, bytes], policy: Policy) ->
         places=places,
         icons=sources,
         policy=policy,
-        checked_at=max((place.checked_at for place in places if place.checked_at), default=None),
-        domain=site_key,
+        lang=language,
+        words=wording_in(language)["top"],
+        day=checked_at and format_date(checked_at.astimezone().date(), "long", language),
+        domain=_domain,
     )
+
+
+def _domain(url: str) -> str:
+    """As its owner writes it: háčky.example, not xn--hky-ela4t.example."""
+    key = site_key(url)
+    with suppress(UnicodeError):
+        return key.encode().decode("idna")
+    return key

@@ -13,6 +13,7 @@ _PACING = {
     "robots_files": ("fetched_at",),
     "site_answers": ("asked_at",),
     "sites": ("checked_at",),
+    "site_failures": ("failed_at",),
     "site_rankings": ("taken_at",),
 }
 

@@ -1,12 +1,15 @@
-"""The ranked sites, the answers of their addresses, and past rankings."""
+"""The ranked sites, the answers of their addresses, their failures, and past rankings."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
 from psycopg.types.json import Jsonb
 
+from aubebot.common.addresses import host_of
 from aubebot.store.database import Database, one, tuples
+from aubebot.store.recovery import CUT_OFF
 
 
 class Site(NamedTuple):
@@ -20,6 +23,7 @@ class Site(NamedTuple):
     reason: str | None
     under_way: bool
     seen_request_id: int
+    placeholder: str | None
 
 
 class SiteAnswer(NamedTuple):
@@ -33,6 +37,12 @@ class SiteAnswer(NamedTuple):
     name: str | None = None
     icon_url: str | None = None
     icon: bytes | None = None
+    placeholder: str | None = None
+
+
+class Failed(NamedTuple):
+    at: float
+    outcome: str
 
 
 def exist(db: Database) -> bool:
@@ -55,6 +65,7 @@ def replace(db: Database, ranks: Mapping[str, int]) -> tuple[int, int]:
     with db.transaction():
         db.execute("LOCK sites IN EXCLUSIVE MODE")
         left = db.execute("DELETE FROM sites WHERE url <> ALL(%s)", [list(ranks)]).rowcount
+        db.execute("DELETE FROM site_failures WHERE url <> ALL(%s)", [list(ranks)])
         stayed: int = one(db, "SELECT count(*) FROM sites")
         db.execute(
             """INSERT INTO sites (url, rank) SELECT * FROM unnest(%s::text[], %s::integer[])
@@ -73,7 +84,8 @@ def save_home(db: Database, url: str, began: float, final_url: str, home: SiteAn
     db.execute(
         """UPDATE sites SET outcome = %(outcome)s, reason = %(reason)s, final_url = %(final_url)s,
                alive = CASE %(outcome)s WHEN 'alive' THEN true WHEN 'dead' THEN false END,
-               name = CASE %(outcome)s WHEN 'alive' THEN %(name)s ELSE name END
+               name = CASE %(outcome)s WHEN 'alive' THEN %(name)s ELSE name END,
+               placeholder = CASE %(outcome)s WHEN 'alive' THEN %(placeholder)s ELSE placeholder END
            WHERE url = %(url)s AND (%(outcome)s <> 'unknown' OR outcome IS NULL)""",
         home._asdict() | {"url": url, "final_url": final_url},
     )
@@ -94,7 +106,7 @@ def answer(db: Database, url: str) -> SiteAnswer | None:
     rows = tuples(
         db,
         """SELECT request_id, date_part('epoch', asked_at), outcome, reason, leads_to, name,
-                  icon_url, icon
+                  icon_url, icon, placeholder
            FROM site_answers WHERE url = %s""",
         [url],
     )
@@ -104,7 +116,7 @@ def answer(db: Database, url: str) -> SiteAnswer | None:
 def save_answer(db: Database, url: str, new: SiteAnswer) -> None:
     updates = ", ".join(f"{column} = excluded.{column}" for column in SiteAnswer._fields)
     db.execute(
-        f"""INSERT INTO site_answers VALUES (%s, %s, to_timestamp(%s), %s, %s, %s, %s, %s, %s)
+        f"""INSERT INTO site_answers VALUES (%s, %s, to_timestamp(%s), %s, %s, %s, %s, %s, %s, %s)
             ON CONFLICT (url) DO UPDATE SET {updates}
             WHERE site_answers.request_id < excluded.request_id""",
         [url, *new],
@@ -121,14 +133,56 @@ def forget_answers(db: Database, before: float) -> None:
 
 
 def unanswered(db: Database, since: float) -> list[tuple[str, int, float]]:
-    """The address, id and end of each request in the ledger whose answer was never stored."""
+    """The address, id and end of each request in the ledger whose answer was never stored.
+
+    One that found nothing to connect to had no answer to lose.
+    """
     return tuples(
         db,
         """SELECT url, id, date_part('epoch', finished_at) FROM requests
            WHERE kind IN ('site', 'icon') AND finished_at >= to_timestamp(%s)
+             AND (address IS NOT NULL OR error = %s)
              AND NOT EXISTS (SELECT FROM site_answers
                              WHERE url = requests.url AND request_id >= requests.id)""",
-        [since],
+        [since, CUT_OFF],
+    )
+
+
+def times_asked(db: Database, url: str, before_id: int) -> list[float]:
+    """When each earlier request for the address ended, oldest first."""
+    rows = tuples(
+        db,
+        """SELECT date_part('epoch', finished_at) FROM requests
+           WHERE host = %s AND id < %s AND url = %s AND kind IN ('site', 'icon')
+             AND (address IS NOT NULL OR error = %s)
+           ORDER BY id""",
+        [host_of(url), before_id, url, CUT_OFF],
+    )
+    return [time for (time,) in rows]
+
+
+def failures(db: Database) -> dict[str, list[Failed]]:
+    """Each site's latest failed checks in a row, oldest first."""
+    found = defaultdict(list)
+    query = "SELECT url, date_part('epoch', failed_at), outcome FROM site_failures ORDER BY id"
+    for url, *failure in tuples(db, query):
+        found[url].append(Failed(*failure))
+    return found
+
+
+def add_failure(db: Database, url: str, failure: Failed, keep: int) -> None:
+    db.execute(
+        "INSERT INTO site_failures (url, failed_at, outcome) VALUES (%s, to_timestamp(%s), %s)",
+        [url, *failure],
+    )
+    forget_failures(db, url, keep)
+
+
+def forget_failures(db: Database, url: str, keep: int = 0) -> None:
+    db.execute(
+        """DELETE FROM site_failures WHERE id IN (
+               SELECT id FROM site_failures WHERE url = %s ORDER BY id DESC OFFSET %s)""",
+        [url, keep],
     )
 
 

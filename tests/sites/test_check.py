@@ -2,26 +2,11 @@
 
 import threading
 
+from tests.sites.checking import check, found, let_pass
 from tests.sites.publishing import PNG, home, import_sites, png, publish_home
 from tests.support.web import Reply, gaps, redirect, wait_until
 
 WHOLE = ["/robots.txt", "/", "/favicon.ico"]
-
-
-def check(robot):
-    robot.crawl(spider="sites")
-
-
-def found(robot, *columns):
-    return [
-        tuple(row) for row in robot.sql(f"SELECT {', '.join(columns)} FROM sites ORDER BY rank")
-    ]
-
-
-def let_pass(robot, span):
-    times = {"sites": "checked_at", "site_answers": "asked_at", "site_rankings": "taken_at"}
-    for table, column in (*times.items(), ("requests", "started_at"), ("requests", "finished_at")):
-        robot.sql(f"UPDATE {table} SET {column} = {column} - %s::interval", span)
 
 
 def test_the_home_page_and_one_icon_are_opened_once_a_week(robot, web):
@@ -53,7 +38,7 @@ def test_the_home_page_and_one_icon_are_opened_once_a_week(robot, web):
     plain["/"] = Reply(status=503)
     check(robot)
     assert plain.paths == [*WHOLE, "/robots.txt", "/"]
-    assert found(robot, "alive", "name") == [(False, "Harbour Gazette"), (True, "Přístav")]
+    assert found(robot, "alive", "name") == [(None, "Harbour Gazette"), (True, "Přístav")]
 
 
 def test_a_ban_or_a_refusal_is_not_death(robot, web):
@@ -65,12 +50,12 @@ def test_a_ban_or_a_refusal_is_not_death(robot, web):
         ("/", Reply(status=403), None, "refused", 2),
         ("/", Reply(status=429), None, "refused", 2),
         ("/", challenge, None, "refused", 2),
-        ("/robots.txt", Reply(status=500), False, "dead", 1),
-        ("/robots.txt", Reply(raw=b""), False, "dead", 1),
-        ("/", Reply(status=502), False, "dead", 2),
-        ("/", Reply(status=404), False, "dead", 2),
-        ("/", redirect("/"), False, "dead", 2),
-        ("/", redirect("ftp://127.0.0.1/"), False, "dead", 2),
+        ("/robots.txt", Reply(status=500), None, "unverified", 1),
+        ("/robots.txt", Reply(raw=b""), None, "failing", 1),
+        ("/", Reply(status=502), None, "failing", 2),
+        ("/", Reply(status=404), None, "failing", 2),
+        ("/", redirect("/"), None, "unverified", 2),
+        ("/", redirect("ftp://127.0.0.1/"), None, "unverified", 2),
         ("/robots.txt", "User-agent: *\nDisallow: /favicon.ico", True, "alive", 2),
         ("/favicon.ico", Reply(status=403), True, "alive", 3),
         ("/favicon.ico", redirect("/"), True, "alive", 3),
@@ -137,7 +122,7 @@ def test_a_chain_ends_after_five_redirects(robot, site):
     import_sites(robot, site.url())
     check(robot)
     assert site.paths == ["/robots.txt", "/", "/1", "/2", "/3", "/4", "/5"]
-    assert found(robot, "alive", "reason") == [(False, "more than 5 redirects")]
+    assert found(robot, "alive", "reason") == [(None, "more than 5 redirects")]
 
 
 def test_a_typed_loopback_origin_serves_that_site_alone(robot, web):
@@ -193,6 +178,7 @@ def test_the_ranking_drops_merges_and_moves(robot, web):
     first = robot.json("sites", "top")
     assert [(place["movement"], place["new"]) for place in first] == [(None, False)] * 4
 
+    robot.set_policy(site_retries=0)
     fading["/"] = Reply(status=500)
     order = (steady, fading, alias, newcomer, banning, rising)
     let_pass(robot, "7 days")

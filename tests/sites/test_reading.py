@@ -63,6 +63,11 @@ def test_a_title_is_cleaned_to_a_name(title, name):
         ),
         ('<link rel="mask-icon" href="a"><link rel="icon" href="javascript:1">', (FAVICON, None)),
         ('<link rel="icon" href="data:,">', (None, None)),
+        ('<link rel="apple-touch-icon" href="t.png">', (URL + "t.png", None)),
+        ("<link rel=apple-touch-icon-precomposed href=t>", (URL + "t", None)),
+        ("<link rel=icon href=a.svg><link rel=apple-touch-icon href=t>", (URL + "t", None)),
+        ('<link rel=icon href="data:,"><link rel=apple-touch-icon href=t>', (URL + "t", None)),
+        ("<link rel=apple-touch-icon sizes=64x64 href=t><link rel=icon href=a>", (URL + "a", None)),
         (f'<link rel=icon href="data:;base64,{base64.b64encode(PNG).decode()}">', (None, PNG)),
     ],
 )

@@ -9,7 +9,7 @@ WITH policy AS MATERIALIZED (
         wait_seconds float8, max_pause_seconds float8, feed_interval_seconds float8,
         max_backoff_seconds float8, items_per_read integer, short_summary_chars integer,
         pages_per_source integer, pages_total integer, quota_window_seconds float8,
-        site_interval_seconds float8, text_seconds float8)
+        site_interval_seconds float8, site_retries integer, text_seconds float8)
 ), run AS MATERIALIZED (
     SELECT id AS run_id, spider, trusted_networks, ending, policy.*,
            (started_at < %(complete_since)s::timestamptz) IS TRUE AS pruned

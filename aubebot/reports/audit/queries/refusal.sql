@@ -41,7 +41,25 @@ WITH refused AS MATERIALIZED (
     FROM closure, unnest(urls) AS bare,
          unnest('{http://,https://,http://www.,https://www.}'::text[]) AS prefix, audited
     WHERE kind = 'feed' AND rtrim(url, '/') = prefix || bare
+), site_request AS MATERIALIZED (
+    SELECT id, in_span, kind, url, started_at, finished_at, refusal, on_refusal,
+           substring(url FROM '^https?://(?:www\.)?([^/]+)') AS site
+    FROM context WHERE spider = 'sites'
+), site_closure AS (
+    SELECT target, request_id, lifted_at FROM site_closures
+    UNION ALL  -- a refusal that should have closed its site
+    SELECT should.target, id, NULL
+    FROM site_request refused,
+         LATERAL (SELECT CASE kind WHEN 'icon' THEN url ELSE site END AS target) should
+    WHERE on_refusal = 'close' AND refusal IS NOT NULL
+      AND NOT EXISTS (SELECT FROM site_closures WHERE target = should.target
+                        AND (request_id >= refused.id OR lifted_at IS NULL
+                             OR lifted_at > refused.finished_at))
 ), suspect AS (
+    SELECT id, NULL::float8 AS beyond, 'it had been closed since request ' || request_id AS breach
+    FROM site_request, unnest(ARRAY[site, url]) AS name JOIN site_closure ON target = name
+    WHERE in_span AND id > request_id AND (lifted_at IS NULL OR started_at < lifted_at)
+    UNION ALL
     SELECT id, beyond, CASE WHEN beyond < 0 THEN concat(
                round(-beyond::numeric, 1), ' s before the end of the pause that ',
                CASE WHEN was_asked THEN 'the host asked for in'
