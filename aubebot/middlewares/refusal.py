@@ -9,7 +9,7 @@ from scrapy.http import Response
 from aubebot.common.addresses import host_of
 from aubebot.line.clock import MARGIN_SECONDS
 from aubebot.line.component import Component
-from aubebot.line.fetch import Exchange, Kind, Stop, fetch_of
+from aubebot.line.fetch import CAPTURED, Exchange, Kind, Stop, fetch_of
 from aubebot.middlewares.closure import Closure
 from aubebot.reading.rules.headers import retry_after
 from aubebot.reading.walls.challenge import challenge_signal, may_be_wall
@@ -33,6 +33,8 @@ class Refusal(Component):
                 signal = await self.run.sandbox.read(
                     "page", challenge_signal, *answer, response.body
                 )
+        if signal == "a consent wall" and fetch_of(request).kind in CAPTURED:
+            signal = None  # a browser can picture what lies under a cookie banner
         self._judge(request, exchange, signal)
         return response
 
