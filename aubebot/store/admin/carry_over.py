@@ -20,7 +20,7 @@ _KEPT = {
     "pages": "SELECT url, state, reason, tries, asked_at, leads_to, hops FROM pages",
     "quota_uses": """SELECT request_id, added_url, used_at
                      FROM quota_uses JOIN sources ON sources.id = source_id""",
-    "sites": "SELECT url, checked_at FROM sites",
+    "sites": "SELECT url, checked_at, outcome, reason, final_url FROM sites",
     "robots_files": """SELECT url, fetched_at, leads_to, etag, last_modified, digest, body
                        FROM robots_files LEFT JOIN robots_texts ON id = text_id""",
 }
@@ -77,6 +77,12 @@ _PUT_BACK = """
     FROM kept_quota_uses LEFT JOIN sources USING (added_url)
     WHERE used_at > (SELECT coalesce(max(used_at), '-infinity') FROM quota_uses);
 
+    -- The next run closes the site again from this row.
+    UPDATE sites SET alive = NULL, outcome = kept.outcome, reason = kept.reason,
+        final_url = kept.final_url, checked_at = kept.checked_at, under_way = false
+    FROM kept_sites kept
+    WHERE kept.url = sites.url AND kept.outcome = 'refused'
+      AND (sites.checked_at IS NULL OR kept.checked_at > sites.checked_at);
     UPDATE sites SET checked_at = kept.checked_at, under_way = false FROM kept_sites kept
     WHERE kept.url = sites.url AND kept.checked_at > sites.checked_at"""
 
