@@ -45,6 +45,8 @@ def read_moment(typed: str, end_of_day: bool) -> datetime:
     try:
         if age := re.fullmatch(_AGO, plain):
             return (datetime.now(UTC) - _length(age[1], age[2])).astimezone()
+        if re.fullmatch(r"\d\d?:\d\d", plain):
+            plain = f"today {plain}"
         written = re.fullmatch(_DAY_AND_HOUR, plain)
         if not written or not (day := _day(written[1])):
             return datetime.fromisoformat(typed.replace(" UTC", "Z")).astimezone()

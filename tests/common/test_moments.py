@@ -34,3 +34,7 @@ def test_an_ambiguous_date_is_named():
 def test_what_is_no_time_is_refused(typed):
     with pytest.raises(AubeBotError, match="not a time"):
         read_moment(typed, False)
+
+
+def test_an_hour_alone_is_of_today():
+    assert read_moment("3:12", end_of_day=False) == read_moment("today 03:12", end_of_day=False)
