@@ -34,7 +34,7 @@ CLAIMS = {
 def promised(policies: Sequence[Policy], language: str = "en") -> dict[str, str]:
     """By promise. Where the policy changed, each wording follows the one before."""
     each = [_under(policy, language) for policy in policies]
-    later = f" {_('Later in the period:')} "
+    later = " " + _("Later in the period:") + " "
     return {name: later.join(dict.fromkeys(said[name] for said in each)) for name in CLAIMS}
 
 

@@ -20,13 +20,15 @@ def beginnings(db: Database) -> Any:
     ).fetchone()
 
 
-def sources(db: Database, like: str | None, count: int, skip: int) -> list[Any]:
-    """By name. `like` is as search's source filter."""
+def sources(db: Database, like: str, state: str, count: int, skip: int) -> list[Any]:
+    """By name. `like` is a number, a tag, or part of a name or address. "" is no filter."""
     return db.execute(
-        f"""SELECT {_SOURCE} FROM sources WHERE removed_at IS NULL
-            AND (%(like)s::text IS NULL OR id IN (SELECT search_sources(%(like)s, NULL)))
+        f"""SELECT {_SOURCE} FROM sources WHERE removed_at IS NULL AND %(state)s IN ('', state)
+            AND (%(like)s = '' OR id::text = %(like)s
+                 OR id IN (SELECT search_sources('name:' || %(like)s, NULL))
+                 OR id IN (SELECT search_sources(NULL, %(like)s)))
            ORDER BY lower(coalesce(name, url)), id LIMIT %(count)s OFFSET %(skip)s""",
-        {"like": like, "count": count, "skip": skip},
+        {"like": like, "state": state, "count": count, "skip": skip},
     ).fetchall()
 
 
@@ -57,6 +59,18 @@ def headlines(db: Database, item_ids: Sequence[int]) -> list[Any]:
            JOIN sources ON sources.id = source_id ORDER BY place""",
         [list(item_ids)],
     ).fetchall()
+
+
+def outlets(db: Database, story_ids: Sequence[int]) -> dict[int, list[str]]:
+    """Who wrote each story's items, the earliest first. An aggregator gives way to its papers."""
+    query = """SELECT story_id, array_agg(name ORDER BY first) FROM (
+                   SELECT story_id, min(least(published_at, collected_at)) AS first,
+                          CASE WHEN publisher <> publisher_site OR final_url IS NOT NULL
+                               THEN publisher ELSE coalesce(name, sources.url) END AS name
+                   FROM items JOIN sources ON sources.id = source_id
+                   WHERE story_id = ANY(%s::bigint[]) GROUP BY 1, 3) named
+               GROUP BY story_id"""
+    return dict(tuples(db, query, [list(story_ids)]))
 
 
 def tags(db: Database) -> list[str]:

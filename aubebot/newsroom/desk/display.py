@@ -10,7 +10,6 @@ from markupsafe import Markup, escape
 
 from aubebot.common import limits
 from aubebot.common.language import N_, _, number
-from aubebot.common.words import counted
 from aubebot.newsroom.desk import context, reasons
 from aubebot.newsroom.desk.languages import language
 from aubebot.store import activity
@@ -32,7 +31,7 @@ STATUSES = {
 
 
 def provide(app: Flask) -> None:
-    for function in (is_web, marked, when, written, number, whole_words, counted, headline):
+    for function in (is_web, marked, when, written, number, whole_words):
         app.add_template_filter(function)
     app.jinja_env.globals.update(
         here=here,
@@ -95,10 +94,6 @@ def _local(moment: datetime) -> datetime:
 
 def notice_with_link(text: str, path: str, label: str) -> Markup:
     return Markup('{} <a href="{}">{}</a>').format(text, path, label)
-
-
-def headline(markdown: str) -> str:
-    return markdown.strip().partition("\n")[0].lstrip("# ") or "Empty draft"
 
 
 def here(**changes: Any) -> str:

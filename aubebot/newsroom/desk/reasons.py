@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 
 from aubebot.common.language import N_, _
+from aubebot.reports.health import ProblemKind
 
 _OF_A_READ = {
     "^erased": N_("Its text was erased at the publisher’s request."),
@@ -40,6 +41,7 @@ _OF_A_READ = {
     "no article text|page is empty": N_("No article was found in the page."),
     "isAccessibleForFree|content_tier": N_("The page declares itself as paid."),
     "paywall|subscribe|a box says": N_("The page asks for a subscription."),
+    "^it stays reserved": N_("The publisher has reserved the text."),
     "policy.* (opens?|not open)": N_("The robot’s rules do not let it open this page."),
     "its source is": N_("Its source is not being read."),
 }
@@ -56,13 +58,14 @@ _OF_AN_ADDRESS = {
     "lists no feed": N_("The file lists no feed."),
     "quot": N_("A quotation mark is not closed."),
 }
-_OF_THE_ROBOT = {
-    "not been crawled": N_("The robot has not run yet."),
-    "was killed": N_("The robot’s last run was cut off. Tell the operator if this stays."),
-    "is stuck": N_("The robot’s run is stuck. Tell the operator."),
-    "No run has started": N_("The robot has stopped running. Tell the operator."),
-    "ahead of the clock": N_("The server’s clock is wrong. Tell the operator."),
-    r"Run \d+ failed": N_("The robot’s last run failed. Tell the operator if this stays."),
+_OF_THE_ROBOT: dict[ProblemKind, str] = {
+    "never": N_("The robot has not run yet."),
+    "killed": N_("The robot’s last run was cut off. Tell the operator if this stays."),
+    "failed": N_("The robot’s last run failed. Tell the operator if this stays."),
+    "offline": N_("The robot could not reach the internet. Tell the operator if this stays."),
+    "stuck": N_("The robot’s run is stuck. Tell the operator."),
+    "stopped": N_("The robot has stopped running. Tell the operator."),
+    "clock": N_("The server’s clock is wrong. Tell the operator."),
 }
 
 
@@ -79,9 +82,10 @@ def of_address(reason: str) -> str:
     return sentence
 
 
-def of_robot(problem: str) -> str:
+def of_robot(kind: ProblemKind) -> str:
     """One of the problems that `aubebot status` lists."""
-    return _sentence(_OF_THE_ROBOT, problem) or _("The robot needs attention. Tell the operator.")
+    otherwise = N_("The robot needs attention. Tell the operator.")
+    return _(_OF_THE_ROBOT.get(kind, otherwise))
 
 
 def of_error(error: Exception) -> str:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from aubebot.common.config import Config
@@ -36,12 +36,16 @@ class Recent:
         self._lock = threading.Lock()
         self._two_at_once = threading.Semaphore(2)
 
-    def get(self, key: Hashable, work: Callable[[Database], Any]) -> Result | None:
-        """None while the first result for `key` is still being made."""
+    def get(
+        self, key: Hashable, work: Callable[[Database], Any], max_age: timedelta = timedelta.max
+    ) -> Result | None:
+        """None while the first result for `key` is being made, or the last one is too old."""
         with self._lock:
             last = self._last.get(key)
             if last and time.monotonic() < last.good_until:
                 return last
+            if last and datetime.now(UTC) - last.at > max_age:
+                last = None
             job = self._running.get(key)
             patience = 0 if job else _QUICK_SECONDS if last else self._first_seconds
             if not job:

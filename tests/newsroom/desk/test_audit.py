@@ -17,6 +17,7 @@ def test_the_audit_answers_a_sites_owner(robot, client, web, site):
     robot.sql("UPDATE requests SET url = replace(url, %s, host)", site.host)
     french = client.get("/audit?host=journal.example", headers={"Accept-Language": "fr"})
     assert "0,02 seconde" in text_of(french, "//li[@id='gap']")
+    assert robot.policy.user_agent in text_of(french)
     assert "40 entrées" in text_of(french, "//li[@id='forty']")
     assert "flux.journal.example" in text_of(french) and other.host not in french.text
 
@@ -25,6 +26,8 @@ def test_the_audit_answers_a_sites_owner(robot, client, web, site):
     answer = client.get("/audit?host=journal.example&since=2026-03-01+03:10&until=2026-03-01+03:15")
     listed = text_of(answer, "//ol[contains(@class, 'requests')]/li")
     assert listed.startswith("1 Mar 03:12:07") and listed.count("http") == 1
+    minute = client.get("/audit?since=2026-03-01+03:12&until=2026-03-01+03:12")
+    assert text_of(minute, "//ol[contains(@class, 'requests')]").count("1 Mar 03:12:07") == 2
 
     robot.sql("UPDATE requests SET headers = '{}'")
     assert "breached" in text_of(client.get("/audit?since=7d"), "//li[@id='identity']")

@@ -41,6 +41,10 @@ def test_an_editors_morning(robot, page, desk):
     press(page, "Filter")
     page.keyboard.type("jo")
     expect(page.get_by_text("The page declares itself as paid.")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#story-1 h2 a")).to_be_focused()
+    with page.expect_navigation():
+        page.keyboard.press("o")
 
     page.get_by_label("Select: Kervaro : le bac").check()
     press(page, "Split off selected")

@@ -75,3 +75,21 @@ def test_french_counts_take_the_french_plural(client):
         return text_of(found, "//p[@role='status']")
 
     assert (count("bac"), count("Valbrume")) == ("1 résultat", "2 résultats")
+
+
+def test_no_message_hides_in_an_f_string_where_it_would_not_be_found():
+    hidden = [
+        path.name
+        for path in (ROOT / "aubebot").rglob("*.py")
+        if re.search(r"\{(_|ngettext)\(['\"]", path.read_text())
+    ]
+    assert hidden == []
+
+
+def test_the_french_adds_no_markup(french):
+    """A template takes a message for HTML, so a quotation mark would end an attribute."""
+
+    def markup(text):
+        return set(re.findall('["<>&]', "".join(forms(text))))
+
+    assert [one.id for one in french if markup(one.string) - markup(one.id)] == []

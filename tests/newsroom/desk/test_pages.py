@@ -120,7 +120,7 @@ def test_an_item_shows_its_authors_its_corrections_and_what_is_withheld(robot, c
     robot.sql("UPDATE items SET url = (SELECT url FROM items WHERE id = 5) WHERE id = 1")
     assert "Withheld from models" in text_of(client.get("/items/1"))
     assert "does not allow" in text_of(client.get("/stories/1"), "//*[@id='item-1']")
-    assert "It is a paid article" in text_of(client.get("/stories/1"), "//*[@id='item-2']")
+    assert "Paid Withheld from models" in text_of(client.get("/stories/1"), "//*[@id='item-2']")
 
 
 def test_search_counts_its_results(robot, client):

@@ -114,3 +114,13 @@ def test_a_refused_edit_changes_nothing_and_keeps_what_was_typed(robot, post):
     answer = post("/sources/1/edit", url=robot.source(1).url, name="Typed name")
     assert "belongs to source 2" in answer.text and 'value="Typed name"' in answer.text
     assert robot.source() == before
+
+
+def test_the_list_is_filtered_by_name_number_tag_or_state(robot, client):
+    def found(query):
+        return text_of(client.get(f"/sources?{query}"), "//ul[@id='sources']/li/div/a")
+
+    robot.sql("UPDATE sources SET name = 'Canal 2', state = 'paused', tags = '{Télé}' WHERE id = 5")
+    assert found("q=2") == "Canal 2 Marine Power Weekly"
+    assert found("q=tele") == found("state=paused") == "Canal 2"
+    assert found("q=echo&state=paused") == ""

@@ -117,3 +117,14 @@ def test_a_published_story_says_so(robot, client):
            VALUES (3, 'https://aube.example/sable', 'Editor A', 'Du sable', '')"""
     )
     assert "Published" in row(client, 3) and "Published" not in row(client, 1)
+
+
+def test_a_story_names_the_papers_behind_an_aggregator(robot, client):
+    robot.sql("UPDATE items SET source_id = 1, url = 'https://echo.example/go/' || id WHERE id > 5")
+    robot.sql("UPDATE items SET publisher = 'La Vigie', publisher_site = 'v.example' WHERE id = 6")
+    robot.sql(
+        """UPDATE items SET publisher = 'port.example', publisher_site = 'port.example',
+                            final_url = 'https://port.example/a' WHERE id = 7"""
+    )
+    assert "La Vigie, port.example" in row(client, 3) and "Écho" not in row(client, 3)
+    assert "L’Écho des Îles" in row(client, 4)

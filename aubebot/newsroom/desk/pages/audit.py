@@ -1,7 +1,7 @@
 """The audit, as `aubebot audit` makes it, and the requests that it is about."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from flask import Blueprint, render_template, request
@@ -50,6 +50,7 @@ def _report(host: str, since: str, until: str) -> dict[str, Any]:
             }
 
     result = desk().recent.get(("audit", site and site.name, since, until), audit)
+    policies = (result and result.value["policies"]) or [policy()]
     page = Page(50)
     rows = site_requests.listing(db(), site.hosts if site else None, period, page.wanted, page.skip)
     return {
@@ -58,7 +59,8 @@ def _report(host: str, since: str, until: str) -> dict[str, Any]:
         "until": period[1] or datetime.now().astimezone(),
         "result": result,
         "promises": _PROMISES,
-        "promised": promised((result and result.value["policies"]) or [policy()], language()),
+        "promised": promised(policies, language()),
+        "robot": policies[-1],
         "figure": _figure,
         "requests": page.take(rows),
         "answer_to": histories.answer_to,
@@ -81,7 +83,8 @@ def _period(since: str, until: str) -> tuple[datetime, datetime | None]:
     start = read_moment(since, end_of_day=False) if since else latest - DEFAULT_SPAN
     if start > latest:
         raise AubeBotError(_("The period ends before it starts."))
-    return start, end
+    # "From 03:12 to 03:12" means that minute.
+    return start, start + timedelta(minutes=1) if start == end else end
 
 
 def _figure(finding: Finding) -> str:

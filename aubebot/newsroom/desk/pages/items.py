@@ -30,7 +30,8 @@ def show(item_id: int) -> str:
 def request_page(item_id: int) -> ResponseReturnValue:
     (answer,) = requested.request(db(), policy(), _the_item(item_id).id)
     if not answer.granted:
-        flash(f"{_('The page cannot be requested.')} {reasons.of_read(answer.message)}", "bad")
+        why = reasons.of_read(answer.message)
+        flash(_("The page cannot be requested. %(why)s", why=why), "bad")
     elif _the_item(item_id).text_status == "pending":
         flash(_("The page is first in line for the robot’s next run."), "good")
     else:

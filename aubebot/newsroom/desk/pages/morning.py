@@ -1,7 +1,7 @@
 """The morning's list of stories, and what an editor marks on it."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
@@ -25,6 +25,7 @@ VIEWS = {
 }
 _KEPT_HOURS = 90 * 24  # a story that is starred or taken outlasts the period
 _FEW_ITEMS = 1000
+_WATCHED_FOR = timedelta(minutes=1)  # older matches would leave out what has come since
 _FILTERS = ("query", "tag", "language", "watch")
 
 
@@ -42,12 +43,11 @@ def index() -> tuple[str, int]:
     last_visit = desk_visits.record(db(), editor())
     period = _KEPT_HOURS if view in ("starred", "taken") else hours
     known = watches.listing(db())
+    watched = _watched(known, hours)
     page, listed, problem = Page(30), [], None
     try:
         listed = page.take(
-            beats.ranked(
-                db(), beat, _watched(known, hours), period, page.wanted, page.skip, _choice(view)
-            )
+            beats.ranked(db(), beat, watched or {}, period, page.wanted, page.skip, _choice(view))
         )
     except AubeBotError as error:
         problem = reasons.of_error(error)
@@ -56,6 +56,7 @@ def index() -> tuple[str, int]:
         "stories.html",
         stories=listed,
         marks=story_marks.of_stories(db(), editor(), story_ids),
+        outlets=activity.outlets(db(), story_ids),
         drafted=drafts.started(db(), story_ids),
         published=publications.addresses(db(), story_ids),
         last_visit=last_visit,
@@ -68,6 +69,7 @@ def index() -> tuple[str, int]:
         tags=activity.tags(db()),
         watches=known,
         waiting=waiting,
+        is_watching=watched is None,
         problem=problem,
         grouping_failed=bool(desk().grouper.problem),
         today=datetime.now().astimezone(),
@@ -103,10 +105,10 @@ def _choice(view: str) -> Choice:
     return Choice(without=story_marks.stories_with(db(), editor(), "dismissed"))
 
 
-def _watched(known: Sequence[watches.Watch], hours: int) -> beats.Watched:
-    """Many watches take too long to search while the page waits."""
+def _watched(known: Sequence[watches.Watch], hours: int) -> beats.Watched | None:
+    """None while they are being searched: many take longer than a page should wait."""
     if not known:
         return {}
     key = (hours, *((watch.name, watch.filters) for watch in known))
-    result = desk().recent.get(key, lambda db: beats.watched_items(db, known, hours))
-    return result.value if result else {}
+    result = desk().recent.get(key, lambda db: beats.watched_items(db, known, hours), _WATCHED_FOR)
+    return result.value if result else None

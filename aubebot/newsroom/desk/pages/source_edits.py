@@ -90,11 +90,13 @@ def pause(source_id: int) -> ResponseReturnValue:
 
 @pages.post("/sources/<id:source_id>/resume")
 def resume(source_id: int) -> ResponseReturnValue:
-    if the_source(source_id).removed_at:
+    source = the_source(source_id)
+    if source.removed_at:
         flash(_("It was taken off the list."), "bad")
     else:
         sources.resume(db(), source_id)
         flash(_("The source was resumed."), "good")
+        _warn_of_unread([sources.Addition(source.url, "unchanged", "active")])
     return go_back()
 
 

@@ -8,7 +8,8 @@ from typing import Any
 from flask import Blueprint, abort, render_template, request
 
 from aubebot.collector.timetable import due_at
-from aubebot.common.language import _
+from aubebot.common.addresses import host_of
+from aubebot.common.language import N_, _
 from aubebot.newsroom.desk import charts, histories, standing
 from aubebot.newsroom.desk.context import Page, db, desk, policy
 from aubebot.newsroom.desk.recent import Result
@@ -18,6 +19,7 @@ from aubebot.store import activity, exclusions, reads, search
 from aubebot.store.database import Database
 
 pages = Blueprint("sources", __name__)
+STATES = {"": N_("All sources"), "paused": N_("Paused"), "closed": N_("Closed")}
 _DAYS = 14
 _TROUBLES_ON_TOP = 6
 
@@ -25,7 +27,8 @@ _TROUBLES_ON_TOP = 6
 @pages.get("/sources")
 def index() -> str:
     like, page, overview = request.args.get("q", "").strip(), Page(50), _recent_overview()
-    listed = page.take(activity.sources(db(), like or None, page.wanted, page.skip))
+    state = request.args.get("state", "")
+    listed = page.take(activity.sources(db(), like, state, page.wanted, page.skip))
     return render_template(
         "sources.html",
         overview=overview,
@@ -34,6 +37,8 @@ def index() -> str:
         standings=standing.of_sources(db(), listed),
         bars=_by_day([source.id for source in listed], _DAYS),
         like=like,
+        state=state,
+        states=STATES,
         page=page,
     )
 
@@ -55,6 +60,7 @@ def show(source_id: int, **failed_form: Any) -> str:
         "source.html",
         source=source,
         standing=stands,
+        host=host_of(source.url),
         next_read=_next_read(source_id, stands),
         events=histories.of_source(db(), source),
         bars=_by_day([source_id], 30)[source_id],

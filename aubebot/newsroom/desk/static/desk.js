@@ -22,6 +22,11 @@ function onDesk(path) {
   }
 })();
 
+// On a phone, unused filters would push the results off the screen.
+if (matchMedia("(max-width: 48rem)").matches) {
+  document.querySelector("details[data-unused]")?.removeAttribute("open");
+}
+
 const toCopy = document.querySelector("[data-select]");
 toCopy?.focus();
 toCopy?.select();

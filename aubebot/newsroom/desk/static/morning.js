@@ -45,6 +45,12 @@ async function mark(form, button, fields) {
   document.querySelector("#notices .bad")?.scrollIntoView({ block: "center" });
 }
 
+// Back from a story, the keys go on from its row.
+document.addEventListener("focusin", () => sessionStorage.setItem("row", currentRow()?.id));
+if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") {
+  focusOn(document.getElementById(sessionStorage.getItem("row")));
+}
+
 // Keys wait for a mark that is on its way, so that "d d" dismisses two stories.
 let marking = Promise.resolve();
 
