@@ -1,6 +1,7 @@
 """From the list to entries: the doubles merged, and the operator's choices applied."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
@@ -42,7 +43,8 @@ class Entry:
 
     @property
     def name(self) -> str:
-        return self.choice.name or (None if _is_gated(self.face) else self.face.name) or self.key
+        found = None if _is_gated(self.face) else self.face.name
+        return self.choice.name or found or domain_of(home_of(self.face))
 
     @property
     def is_dropped(self) -> bool:
@@ -100,6 +102,14 @@ def _merged(found: list[Entry]) -> list[Entry]:
             entry.parts = []
             merged.add(entry)
     return [entry for entry in found if entry not in merged]
+
+
+def domain_of(url: str) -> str:
+    """As its owner writes it: háčky.example, not xn--hky-ela4t.example."""
+    key = site_key(url)
+    with suppress(UnicodeError):
+        return key.encode().decode("idna")
+    return key
 
 
 def home_of(site: Site) -> str:

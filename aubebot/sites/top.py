@@ -2,13 +2,12 @@
 
 import base64
 from collections.abc import Mapping
-from contextlib import suppress
 
 from babel.dates import format_date
 
-from aubebot.common.url_keys import site_key
 from aubebot.policy import Policy
 from aubebot.reports.public_pages import render, wording_in
+from aubebot.sites.entries import domain_of
 from aubebot.sites.icon import icon_type
 from aubebot.sites.ranking import Place
 
@@ -29,13 +28,5 @@ def top_page(places: list[Place], icons: Mapping[str, bytes], policy: Policy, la
         lang=language,
         words=wording_in(language)["top"],
         day=checked_at and format_date(checked_at.astimezone().date(), "long", language),
-        domain=_domain,
+        domain=domain_of,
     )
-
-
-def _domain(url: str) -> str:
-    """As its owner writes it: háčky.example, not xn--hky-ela4t.example."""
-    key = site_key(url)
-    with suppress(UnicodeError):
-        return key.encode().decode("idna")
-    return key

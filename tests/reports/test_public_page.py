@@ -102,7 +102,7 @@ def test_figures_follow_the_policy_in_good_grammar(language, figures):
         ({"withdrawn_seconds": 7 * 86400}, "7 days after we find it gone", None),
         ({"contact": "robot@aube.example"}, "how to reach us: robot@aube.example", None),
         ({"sitemaps": True}, "A news sitemap", None),
-        ({"ledger_seconds": 30 * 86400}, "record is kept for 30 days", "kept for 90 days"),
+        ({"ledger_seconds": 30 * 86400}, "30 days after the visit", "90 days"),
         ({"on_refusal": "close"}, "closes that source", None),
         ({"addresses": ("192.0.2.0/28",)}, "192.0.2.0/28", None),
         ({"sign_requests": True}, "aube.news/.well-known/http-message-signatures-directory", None),

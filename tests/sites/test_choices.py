@@ -137,9 +137,9 @@ def test_a_hidden_domain_does_not_hide_the_site_that_it_comes_to_lead_to(robot, 
 
 
 def test_a_choice_must_name_an_entry(robot):
-    import_sites(robot, "a.example", "b.example")
+    import_sites(robot, "a.example", "b.example", "háčky.example")
     robot.cli("sites", "hide", "WWW.A.example/cs/")
-    assert top(robot, "name") == [("b.example",)]
+    assert top(robot, "name") == [("b.example",), ("háčky.example",)]
     assert "not in the ranking" in robot.cli("sites", "keep", "c.example", code=1).stderr
     assert "not a site's address" in robot.cli("sites", "hide", "a example", code=1).stderr
     assert "Nothing was chosen" in robot.cli("sites", "reset", "b.example", code=1).stderr

@@ -1,6 +1,6 @@
 """Under `on_refusal = "close"`, a site that says no stays ranked and is left alone."""
 
-from tests.sites.checking import breaches, check, check_after, found, top
+from tests.sites.checking import breaches, check, check_after, found, let_pass, top
 from tests.sites.publishing import import_sites, publish_home
 from tests.support.web import Reply, redirect
 
@@ -90,3 +90,16 @@ def test_the_audit_sees_a_refused_site_that_was_asked_again(robot, site):
     robot.cli("audit", code=1)  # also when the refusal is older than the span
     robot.sql("DELETE FROM site_closures")
     assert breaches(robot) == again
+
+
+def test_a_restore_reopens_nothing(robot, site):
+    import_sites(robot, publish_home(site))
+    check(robot)
+    let_pass(robot, WEEK)
+    robot.cli("db", "backup", "before.backup")
+    site["/"] = Reply(status=403)
+    check(robot)
+    robot.db.close()
+    robot.cli("db", "restore", "before.backup", "--replace")
+    check_after(robot, WEEK)
+    assert site.paths.count("/") == 2
