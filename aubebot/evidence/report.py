@@ -4,12 +4,14 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from cryptography import x509
 
+from aubebot.common.limits import MIB
 from aubebot.evidence import layout
 
 _DATA = files("aubebot.evidence")
@@ -17,6 +19,7 @@ _DATA = files("aubebot.evidence")
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 # On paper the pages share this many rows of omissions and links, and each gets a few at least.
 _PRINTED_ROWS, _FEW_ROWS = 2000, 10
+_PRINTED_PICTURE_BYTES = 128 * MIB  # the PDF is made in memory, which takes several times as much
 
 
 @cache
@@ -38,11 +41,15 @@ def report(
     def chain(name: str) -> list[x509.Certificate]:
         return x509.load_pem_x509_certificates((folder / name).read_bytes())
 
-    of_pages = {name for page in summary["pages"] for name in page["artifacts"]}
+    of_pages = dict.fromkeys(name for page in summary["pages"] for name in page["artifacts"])
+    pictures = [name for name in of_pages if name.endswith(".png") and "/document." not in name]
+    totals = accumulate((folder / name).stat().st_size for name in pictures)
+    fits = [not printed or total <= _PRINTED_PICTURE_BYTES for total in totals]
     page = template().render(
         job=summary,
         hashes=hashes,
         other_files=[name for name in hashes if name not in of_pages],
+        pictures=dict(zip(pictures, fits, strict=True)),
         rows=max(_FEW_ROWS, _PRINTED_ROWS // len(summary["pages"])) if printed else None,
         t=wording(summary["language"]),
         chain=chain,

@@ -8,14 +8,20 @@
 #let mono = text.with(font: "DejaVu Sans Mono", size: 7.3pt)
 #let small = text.with(size: 8.5pt, fill: luma(60))
 
-// An address has no spaces at which its line could end.
+// Made once, since each takes milliseconds.
+#let (address, spaces) = (regex("^https?://[!-~]+$"), regex("[ \t\r\n]+"))
+#let (long-name, long-word) = (regex("[0-9A-Za-z]{30,}"), regex("\S{40,}"))
+
+// A long word gets places at which its line can end. An address has some, and each costs memory.
 #let breakable(words) = {
-  show regex("\S{40,}"): word => word.text.clusters().chunks(8).map(c => box(c.join())).join()
+  let long = if words.contains(address) { long-name } else { long-word }
+  if not words.contains(long) { return words }
+  show long: word => word.text.clusters().chunks(8).map(c => box(c.join())).join()
   words
 }
 
 #let draw(node) = {
-  if type(node) == str { return breakable(node.replace(regex("[ \t\r\n]+"), " ")) }
+  if type(node) == str { return breakable(node.replace(spaces, " ")) }
   let inside(parent) = parent.children.map(draw).join()
   let blocks(parent) = parent.children.filter(c => type(c) != str).map(draw).join()
   let tag = node.tag
@@ -39,7 +45,8 @@
     (if tag == "ul" { list } else { enum })(..all(node, "li").map(inside))
   } else if tag in ("pre", "blockquote") {
     let words = node.children.join()
-    block(fill: luma(244), inset: 6pt, width: 100%, if tag == "pre" { mono(words) } else { breakable(words) })
+    let style = if tag == "pre" { mono } else { breakable }
+    block(fill: luma(244), inset: 6pt, width: 100%, style(words))
   } else if tag == "table" {
     let cells(row) = all(row, "th", "td").map(draw)
     let columns = (

@@ -116,7 +116,10 @@ def test_no_letter_of_a_japanese_or_arabic_title_is_an_empty_box(tmp_path):
 
 
 def test_broken_and_endless_text_stays_on_the_sheet(tmp_path):
-    page = {"title": "a\0b\ud800\u202e" + "W" * 490, "url": "http://shop.test/" + "W" * 2000}
+    page = {
+        "title": "a\0b\ud800\u202e" + "W" * 490,
+        "url": "http://shop.test/" + "%C3-" * 99 + "W" * 999,
+    }
     package = sealed(tmp_path / "out.wacz", [PARTIAL | page], matter="W" * 300, client="W" * 300)
     assert "Page 1: a\ufffdb?\ufffd" in text(*sheets(package))
     for sheet in sheets(package):
@@ -129,6 +132,16 @@ def test_a_long_list_on_paper_says_how_much_it_leaves_out(tmp_path, monkeypatch)
     package = sealed(tmp_path / "out.wacz", [{"skipped_links": links}])
     assert "The other 30 are listed in evidence/report.html" in text(*sheets(package))
     assert b"link-49" in package.files[layout.REPORT]
+
+
+def test_pictures_beyond_what_a_pdf_can_hold_are_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("aubebot.evidence.report._PRINTED_PICTURE_BYTES", 90_000)
+    shown = {"screenshot.png": Image.frombytes("L", (250, 250), random.Random(0).randbytes(62_500))}
+    package = sealed(tmp_path / "out.wacz", [{"pictures": shown}] * 2)
+    assert sum(len(pictures(sheet)) for sheet in sheets(package)) == 1
+    assert "too large for one PDF" in text(sheets(package)[0])
+    assert "only in the package: page-002/screenshot.png" in text(*sheets(package))
+    assert package.files[layout.REPORT].count(b"<img") == 2
 
 
 def test_the_copy_beside_the_package_overwrites_nothing(tmp_path):
