@@ -73,7 +73,7 @@ def content_of(document: str, material: Material) -> Content:
     return replace(
         words_of(document, material.items),
         figure=TYPED if picture else NO_FIGURE,
-        typed_figure=picture[1] if picture else "",
+        typed_figure=html.unescape(picture[1]).replace("\\", "") if picture else "",
         added=tuple(cited),
         dropped=tuple(material.default_sources - cited),
     )

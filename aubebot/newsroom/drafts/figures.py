@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from aubebot.newsroom.common_words import COMMON
@@ -15,6 +15,7 @@ from aubebot.newsroom.words import plain_words
 
 _BODY_CHARS = 4000  # a key figure comes early
 _BEFORE_TYPED = re.compile(r"(?i)((de|entre) )?[\W\d]*((à|et) )?")  # the start of a range
+_DIGITS = re.compile(r"\d\S*( \d\S*)*")
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,13 @@ class Figure:
     unit: str
     items: list[Item]  # those that give it
     low: Decimal | None = field(default=None, kw_only=True)  # where a range or a change began
+    # The parts of a typed figure that says more than its value and unit, such as "×3" or "1/3".
+    as_typed: tuple[str, str] | None = field(default=None, kw_only=True)
 
     @property
     def parts(self) -> tuple[str, str]:
         """The number and the unit, in French."""
-        return in_french(self.value, self.unit, self.low)
+        return self.as_typed or in_french(self.value, self.unit, self.low)
 
     @property
     def text(self) -> str:
@@ -65,8 +68,8 @@ def candidates(items: Sequence[Item], most: int = 8) -> list[KeyFigure]:
 
 
 def typed(text: str) -> KeyFigure | None:
-    """The figure that an editor wrote: a number, and then a unit in their own words."""
-    text = " ".join(text.split())
+    """The figure that an editor wrote, shown as they wrote it. It begins with a number."""
+    text = " ".join(text.replace("'", "’").split())
     found = [number for number in numbers_in(text, "fr") if not number.begins_range]
     if not found or not _BEFORE_TYPED.fullmatch(text[: found[0].start]):
         return None
@@ -74,7 +77,12 @@ def typed(text: str) -> KeyFigure | None:
     unit = number.unit.after(number.value) if number.unit else ""
     rest = re.sub(r"^ (de |d['’])", " ", text[number.end :]) if not unit else text[number.end :]
     value = -number.value if not unit and text.startswith(("-", "−")) else number.value
-    return KeyFigure(value, (unit + rest).strip(), [], [], low=number.low)
+    figure = KeyFigure(value, (unit + rest).strip(), [], [], low=number.low)
+    if figure.text == text:
+        return figure
+    digits = _DIGITS.search(text, number.start)
+    end = digits.end() if digits else len(text)
+    return replace(figure, as_typed=(text[:end], text[end:].strip()))
 
 
 def _ranked(mentions: Sequence[_Mention]) -> list[list[_Mention]]:

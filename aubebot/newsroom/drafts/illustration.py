@@ -8,16 +8,18 @@ from xml.sax.saxutils import escape
 from aubebot.newsroom.drafts.figures import Figure
 from aubebot.newsroom.drafts.style import DEFAULT, Style
 
-_TEXT_WIDTH, _WHOLE_WIDTH = 570, 1040
+_TEXT_WIDTH, _WHOLE_WIDTH, _LEGEND_WIDTH = 570, 1040, 600
 _CENTRE_X, _CENTRE_Y = 915, 305
 
 
 def illustrate(figure: Figure, style: Style = DEFAULT) -> str:
     value, unit = figure.parts
-    if figure.low is not None:  # a range, which no one count can show
+    if unit == "%":
+        value, unit = figure.text, ""
+    if figure.low is not None or figure.as_typed:  # no one count can show it
         picture = ""
     elif figure.unit == "%" and 0 <= figure.value <= 100:
-        value, unit, picture = figure.text, "", _ring(float(figure.value), style)
+        picture = _ring(float(figure.value), style)
     else:
         picture = _marks(abs(figure.value), figure.unit, style)
     baseline = 330 if unit else 365
@@ -81,9 +83,10 @@ def _marks(value: Decimal, unit: str, style: Style) -> str:
         for n in range(math.ceil(count))
     ]
     if each != 1 and discs:
-        legend = "un disque :" if style.language == "fr" else "one disc:"
+        one = "un disque :" if style.language == "fr" else "one disc:"
+        legend = f"{one} {Figure(each, unit, []).text}"
         discs.append(
-            f'<text x="{_CENTRE_X}" y="555" font-size="26" text-anchor="middle" '
-            f'fill="{style.foreground}">{legend} {escape(Figure(each, unit, []).text)}</text>'
+            f'<text x="{_CENTRE_X}" y="555" font-size="{_fitting(legend, 26, _LEGEND_WIDTH)}" '
+            f'text-anchor="middle" fill="{style.foreground}">{escape(legend)}</text>'
         )
     return "\n".join(discs)

@@ -129,5 +129,11 @@ def test_a_typed_figure_keeps_every_word(text):
     assert typed(text).text == text
 
 
+@pytest.mark.parametrize("text", ["×3", "+12 %", "< 5 ms", "1/3 des foyers", "1er", "1,20 €"])
+def test_a_typed_figure_is_shown_as_it_was_typed(text):
+    svg = ElementTree.fromstring(illustrate(typed(text)))
+    assert " ".join(line.text for line in svg if line.tag.endswith("text")) == text
+
+
 def test_a_typed_figure_begins_with_its_number():
     assert typed("beaucoup") is typed("moins de 3 %") is None

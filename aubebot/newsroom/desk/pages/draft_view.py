@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from flask import current_app, get_template_attribute, redirect, request, url_for
+from flask import current_app, get_template_attribute, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from aubebot.common.errors import AubeBotError
@@ -17,8 +17,8 @@ from aubebot.newsroom.drafts.jobs import Job, Jobs
 from aubebot.newsroom.drafts.llm import Endpoint
 from aubebot.newsroom.drafts.material import Material
 from aubebot.newsroom.drafts.outline import Draft
+from aubebot.store import corrections, publications
 from aubebot.store import drafts as store
-from aubebot.store import publications
 
 
 @dataclass
@@ -83,9 +83,14 @@ class View:
             return None
         return next((row for row in self.history if row.author == editor()), None)
 
-    @property
+    @cached_property
     def published(self) -> list[Any]:
         return publications.of_stories(db(), [self.story_id])
+
+    @property
+    def to_correct(self) -> bool:
+        addresses = {article.url for article in self.published}
+        return bool(addresses) and any(row.url in addresses for row in corrections.listing(db()))
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -120,11 +125,13 @@ class View:
             "revision": self.revision_id,
             "outdated": self.revision.replaced if self.revision else bool(self.others),
             "running": bool(self.job and self.job.state == "running"),
+            "seconds": self.job and self.job.seconds,
             "parts": {p: get_template_attribute("draft_parts.html", p)(self) for p in parts},
         }
 
-    def go(self, anchor: str | None = "draft", **query: Any) -> ResponseReturnValue:
-        """To the page that has the box."""
+    def go(self, **query: Any) -> ResponseReturnValue:
+        """To the box, or to the top of its page if a notice waits there."""
+        anchor = None if session.get("_flashes") else "draft"
         mine = self.revision_id if self.others else None
         endpoint = "stories.show" if self.has_story else "drafts.alone"
         page = url_for(endpoint, story_id=self.story_id, _anchor=anchor, mine=mine, **query)

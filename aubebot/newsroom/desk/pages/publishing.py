@@ -34,8 +34,8 @@ def publish(story_id: int) -> ResponseReturnValue:
             raise AubeBotError(_("Confirm each quotation first. Nothing was recorded."))
         publishing.record(db(), view.material, view.draft.markdown(), view.findings, url, editor())
         flash(_("Recorded as published. Changes to its sources will be under Corrections."), "good")
-        return view.go(anchor=None)
-    return view.go(anchor=None, checked=1, url=url[:500])
+        return view.go()
+    return view.go(checked=1, url=url[:500])
 
 
 @pages.get("/corrections")

@@ -16,7 +16,7 @@ let modelTimer;
 
 function tell(message, failed = false) {
   note.textContent = form.dataset[message];
-  note.classList.toggle("failed", failed);
+  note.classList.toggle("failed", failed || message === "conflict");
   hasFailed = failed;
 }
 
@@ -47,7 +47,7 @@ async function send() {
   for (const input of document.getElementsByName("based_on")) input.value = state.revision ?? "";
   if (pending === change) {
     pending = null;
-    tell("saved");
+    tell(state.parts.conflict.trim() ? "conflict" : "saved");
   }
   draw(state);
   return true;
@@ -64,11 +64,18 @@ function saveIn(milliseconds) {
 }
 
 function draw(state) {
+  const hadConflict = document.querySelector("#draft-conflict .conflict");
   for (const [name, html] of Object.entries(state.parts)) {
     if (html !== drawn[name]) document.getElementById(`draft-${name}`).innerHTML = html;
     drawn[name] = html;
   }
-  if (state.running) followModel();
+  // A conflict that appears above must not push away the field that is being typed in.
+  if (!hadConflict && state.parts.conflict.trim() && form.contains(document.activeElement)) {
+    document.activeElement.scrollIntoView({ block: "nearest" });
+  }
+  if (!state.running) return;
+  document.getElementById("model-seconds").textContent = `${state.seconds} s`;
+  followModel();
 }
 
 // The page is opened again on a newer revision, unless that would interrupt an editor.
