@@ -12,10 +12,11 @@ from dataclasses import replace
 
 from aubebot.newsroom.drafts import markup
 from aubebot.newsroom.drafts.citing import key_of, keys_of, linked_items
-from aubebot.newsroom.drafts.content import NO_FIGURE, TYPED, Content
+from aubebot.newsroom.drafts.content import NO_FIGURE, TYPED, Citation, Content
 from aubebot.newsroom.drafts.material import Material
 from aubebot.newsroom.drafts.outline import LABELS, NO_HEADLINE, NO_TEXT, escaped
 from aubebot.newsroom.stories.publishers import Item
+from aubebot.newsroom.words import plain_words
 from aubebot.reading.text import one_line
 
 
@@ -26,9 +27,11 @@ def _label(name: str) -> str:
 _PICTURE = re.compile(r"!\[(.*)\]\((?:story-[0-9]+\.svg|data:image/svg\+xml;base64,[\w+/=]*)\)")
 _GIVEN = re.compile(rf"(- )?\*\*(.*?)\*\*(?: {_label('by')} (.*))?")
 _CREDIT = re.compile(
-    rf"- (?:\[.*\]\((\S+)\)|(.*?)), (.*), (?:{_label('seen')} )?"
+    rf"- (?:\[(?P<linked>.*)\]\((?P<url>\S+)\)|(?P<title>.*?)), (?P<names>.*), "
+    rf"(?:{_label('seen')} )?"
     r"(?:[0-9]{4}-[0-9-]{5}|\w+\.? \w+,? [0-9]{4})"
 )
+_CITATION = re.compile(r"[-*] \[(.+)\]\((https?://\S+)\),? ?(.*)")
 _FIXED = re.compile(
     rf"## {_label('figure')}|{_label('others')}|Aucune source ne donne de chiffre\.|## Sources"
     rf"|{re.escape(NO_TEXT)}"
@@ -68,15 +71,33 @@ def words_of(document: str, items: Sequence[Item]) -> Content:
 
 def content_of(document: str, material: Material) -> Content:
     """With the figure that the document shows, and the sources that it links to."""
+    document, citations = _without_citations(document, material.items)
     cited = {item.id for item in linked_items(document, material.usable)}
     picture = _PICTURE.search(document)
     return replace(
         words_of(document, material.items),
         figure=TYPED if picture else NO_FIGURE,
-        typed_figure=html.unescape(picture[1]).replace("\\", "") if picture else "",
+        typed_figure=_as_read(picture[1]) if picture else "",
         added=tuple(cited),
         dropped=tuple(material.default_sources - cited),
+        citations=tuple(citations),
     )
+
+
+def _without_citations(document: str, items: Sequence[Item]) -> tuple[str, list[Citation]]:
+    """The links that the editor put in the source list are taken out of it."""
+    text, heading, sources = document.partition("\n## Sources\n")
+    lines, citations = [], []
+    for line in sources.split("\n"):
+        if (link := _CITATION.fullmatch(line)) and not _is_generated(line, (), items):
+            citations.append(Citation(_as_read(link[1]), link[2], _as_read(link[3])))
+        else:
+            lines.append(line)
+    return text + heading + "\n".join(lines), citations
+
+
+def _as_read(markdown: str) -> str:
+    return html.unescape(re.sub(r"\\(\W|_)", r"\1", markdown))
 
 
 def _is_generated(line: str, figures: Sequence[str], items: Sequence[Item]) -> bool:
@@ -85,10 +106,13 @@ def _is_generated(line: str, figures: Sequence[str], items: Sequence[Item]) -> b
     if given := _GIVEN.fullmatch(line):
         is_disagreement = bool(given[1] and given[3])
         return (is_disagreement or given[2] in figures) and _only_names(given[3] or "", items)
-    if (credit := _CREDIT.fullmatch(line)) and _only_names(credit[3], items):
-        if credit[1]:
-            return any(key_of(credit[1]) in keys_of(item) for item in items)
-        return any(credit[2] == escaped(item.title) for item in items)
+    if (credit := _CREDIT.fullmatch(line)) and _only_names(credit["names"], items):
+        if not credit["url"]:
+            return any(credit["title"] == escaped(item.title) for item in items)
+        # Another title is the editor's, unless the publisher has changed its own.
+        title = plain_words(_as_read(credit["linked"]))
+        linked = (item for item in items if key_of(credit["url"]) in keys_of(item))
+        return any(item.updated_at or plain_words(item.title) == title for item in linked)
     return False
 
 

@@ -206,11 +206,12 @@ def test_a_generated_line_that_an_editor_changed_is_the_editors():
         "**1,2 MW** selon gazette.test, à vérifier",
         "- [Le communiqué](https://mer.test/cp), gazette.test, 2026-03-02",
         "- [Un titre](https://gazette.test/articles/1), gazette.test, 2026-03-02 (payant)",
+        "- [Un titre que j’ai traduit](https://gazette.test/articles/1), gazette.test, 2026-03-02",
     ]
     generated = [
         "![1,2 MW](story-9.svg)",
         "**1,2 MW** selon gazette.test, vigie.test via courrier.test",
-        "- [Un titre](https://gazette.test/articles/1), gazette.test, consulté le 2026-03-02",
+        f"- [{TIDAL[0]['title']}](https://gazette.test/articles/1), gazette.test, 2026-03-02",
     ]
     document = "\n".join(["## Chiffre clé", *generated, *own])
     assert documents.words_of(document, material_of(*TIDAL).items).text == "\n".join(own)

@@ -9,6 +9,7 @@ from aubebot.newsroom.drafts import bundle, documents
 from aubebot.newsroom.drafts.checking import check
 from aubebot.newsroom.drafts.content import Citation
 from aubebot.newsroom.drafts.illustration import as_png
+from aubebot.newsroom.drafts.outline import Draft
 from aubebot.newsroom.drafts.style import Style
 from tests.newsroom.drafts.support import HEADLINE, TEXT, built_by_hugo, draft_of, material_of
 from tests.newsroom.samples import TIDAL
@@ -102,3 +103,12 @@ def test_an_article_in_two_feeds_is_credited_once():
     twice = {"title": "Un titre", "url": "https://a.test/1", "published_at": None}
     [line] = draft_of(material_of(twice, twice), added=(2,)).source_block.splitlines()[2:]
     assert line == "- [Un titre](https://a.test/1), a.test, consulté le 2 mars 2026"
+
+
+def test_a_printed_draft_is_read_back_with_its_citations_and_its_figure():
+    whole = material_of(*TIDAL)
+    release = Citation("Le *vrai* bilan", "https://mer.test/cp", "La Mer & Cie", "2026-03-01")
+    choices = {"citations": (release,), "figure": "typed", "typed_figure": "< 5 ms"}
+    printed = draft_of(whole, dropped=(2,), **choices).markdown()
+    assert "La Mer & Cie, 1er mars 2026" in printed
+    assert Draft(whole, documents.content_of(printed, whole)).markdown() == printed

@@ -6,6 +6,7 @@ from flask import flash
 
 from aubebot.common.errors import AubeBotError
 from aubebot.common.language import _, ngettext
+from aubebot.newsroom.desk import reasons
 from aubebot.newsroom.desk.context import db, desk, editor, policy
 from aubebot.newsroom.desk.pages.draft_view import View, jobs
 from aubebot.newsroom.drafts import style
@@ -39,7 +40,8 @@ def request_pages(view: View) -> None:
         for decision in requested.request(db(), policy(), item.id):
             granted += decision.granted
             if not decision.granted:
-                flash(f"{item.publisher}: {decision.message}."[:300], "bad")
+                why = reasons.of_read(decision.message)
+                flash(f"{item.publisher} · {_('The page cannot be requested.')} {why}", "bad")
     if granted:
         message = ngettext(
             "%(num)s page is first in line for the robot's next run.",
