@@ -12,7 +12,7 @@ from aubebot.common.errors import AubeBotError
 from aubebot.newsroom.drafts import corrections
 from aubebot.newsroom.watches import messages
 from aubebot.policy import Policy
-from aubebot.store import notifications, watches
+from aubebot.store import locks, notifications, watches
 from aubebot.store.database import Database, connect, explain
 from aubebot.store.notifications import Receiver
 
@@ -31,6 +31,7 @@ def after_run(config: Config, policy: Policy) -> None:
     """Call it once the line is free. What fails here fails no crawl: the next run sends it."""
     try:
         with connect(config, "aubebot notifications", migrate=False) as db:
+            locks.limit_waits(db, 1)  # a transaction left open must not keep the run from ending
             deliver(db, policy)
     except (AubeBotError, psycopg.Error) as error:
         cause = explain(error) if isinstance(error, psycopg.Error) else error
