@@ -16,18 +16,33 @@ from aubebot.common.errors import AubeBotError
 @click.option("--region", help="Where the capture is made from.")
 @click.option("--depth", metavar="N", help="Follow links on the same site this far.")
 @click.option("--max-pages", metavar="N", help="The page limit, which a depth needs.")
+@click.option("--follow", metavar="PATTERN", multiple=True, help="Only such links, as /orders/*.")
+@click.option("--wait-seconds", "--wait", metavar="N", help="Give each page at least this long.")
+@click.option("--page-seconds", metavar="N", help="Give each page this long at most.")
+@click.option("--browser-language", metavar="TAG", help="Such as pt-BR.  [default: en-US]")
+@click.option("--timezone", metavar="NAME", help="Of the browser.  [default: UTC]")
+@click.option("--screen", metavar="desktop|phone", help="[default: desktop]")
+@click.option("--graphql-queries", is_flag=True, help="Let pages POST queries, never mutations.")
 @click.option("--language", "--lang", metavar="en|pt", help="Of the report.  [default: en]")
 @click.option("--print-key", is_flag=True, help="Print the public key that verifies packages.")
-def command(urls: tuple[str, ...], print_key: bool, **options: str | None) -> None:
+def command(
+    urls: tuple[str, ...],
+    follow: tuple[str, ...],
+    graphql_queries: bool,
+    print_key: bool,
+    **options: str | None,
+) -> None:
     """Preserve pages as evidence, in a signed WACZ.
 
-    Exits 1 unless every page that the job names was captured.
+    Exits 1 unless every page that the job names was captured in full.
     """
     from aubebot.evidence.job import Job
 
     if print_key:
         _print_key()
         return
+    options["follow"] = " ".join(follow) or None
+    options["graphql_queries"] = "true" if graphql_queries else None
     arguments = {name: value for name, value in options.items() if value is not None}
     if len(urls) == 1 and urls[0].lower().endswith(".toml") and "://" not in urls[0]:
         arguments["job"] = urls[0]

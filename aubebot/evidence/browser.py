@@ -2,9 +2,12 @@
 
 import os
 import socket
+import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from html import escape
+from importlib.resources import files
 from typing import Any
 
 from playwright.async_api import (
@@ -17,7 +20,9 @@ from playwright.async_api import (
 )
 
 from aubebot.common.errors import AubeBotError
-from aubebot.evidence import limits
+from aubebot.evidence.job import Browsing
+
+PHONE_DENSITY = 2  # pixels for each CSS pixel
 
 
 @dataclass(frozen=True)
@@ -32,10 +37,11 @@ def first_line(error: BaseException) -> str:
 
 
 @asynccontextmanager
-async def launched(program: str, user_agent: str) -> AsyncIterator[Chromium]:
+async def launched(program: str, user_agent: str, browsing: Browsing) -> AsyncIterator[Chromium]:
     # WebSockets and Chromium's own calls cannot be intercepted. Their proxy is a port that we
     # hold and do not listen on.
-    with socket.socket() as dead_end:
+    with socket.socket() as dead_end, tempfile.NamedTemporaryFile("w", suffix=".conf") as fonts:
+        print(_font_settings(), file=fonts, flush=True)
         dead_end.bind(("127.0.0.1", 0))
         flags = [
             f"--proxy-server=http://127.0.0.1:{dead_end.getsockname()[1]}",
@@ -46,13 +52,19 @@ async def launched(program: str, user_agent: str) -> AsyncIterator[Chromium]:
             f"--user-agent={user_agent}",  # Playwright's own option also claims Windows
         ]
         async with async_playwright() as playwright:
-            browser, sandboxed = await _launch(playwright.chromium, program, flags)
+            browser, sandboxed = await _launch(playwright.chromium, program, flags, fonts.name)
             try:
                 requests = await browser.new_browser_cdp_session()
                 await requests.send("Fetch.enable", {"patterns": [{"urlPattern": "*"}]})
-                width, height = limits.WINDOW
+                width, height = browsing.window
+                is_phone = browsing.screen == "phone"
                 context = await browser.new_context(
                     viewport={"width": width, "height": height},
+                    is_mobile=is_phone,
+                    has_touch=is_phone,
+                    device_scale_factor=PHONE_DENSITY if is_phone else 1,
+                    locale=browsing.language,
+                    timezone_id=browsing.timezone,
                     accept_downloads=False,
                     service_workers="block",
                 )
@@ -63,11 +75,21 @@ async def launched(program: str, user_agent: str) -> AsyncIterator[Chromium]:
                     await browser.close()
 
 
-async def _launch(chromium: BrowserType, program: str, flags: list[str]) -> tuple[Browser, bool]:
+def _font_settings() -> str:
+    """The machine's fonts, and one without which Chinese or Japanese would be pictured as boxes."""
+    own = escape(os.environ.get("FONTCONFIG_FILE", "fonts.conf"))
+    folder = escape(str(files("noto_cjk_sans_jp_regular")))
+    return f"<fontconfig><include>{own}</include><dir>{folder}</dir></fontconfig>"
+
+
+async def _launch(
+    chromium: BrowserType, program: str, flags: list[str], fonts: str
+) -> tuple[Browser, bool]:
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("AUBEBOT_", "PG"))}
     options: dict[str, Any] = {
         "executable_path": program,
         "args": flags,
-        "env": {k: v for k, v in os.environ.items() if not k.startswith(("AUBEBOT_", "PG"))},
+        "env": inherited | {"FONTCONFIG_FILE": fonts},
         "handle_sigint": False,
     }
     if os.geteuid() != 0:  # Chromium has no sandbox for root, nor in many containers

@@ -13,6 +13,7 @@ from aubebot.evidence import limits
 from aubebot.evidence.credentials import Credentials
 from aubebot.evidence.layout import as_time
 from aubebot.evidence.package import Package, Page
+from aubebot.line import redirects
 from aubebot.line.fetch import Exchange, Fetch, Stop
 from aubebot.line.run import Run
 from aubebot.store import robots
@@ -23,6 +24,19 @@ class Download:
     exchange: Exchange | None = None  # None: nothing was sent
     body: bytes | None = None  # decoded. None: nothing usable came back
     stop: Stop | None = None
+    pause: tuple[str, str] | None = None  # whose choice the host's pause was, and its end
+
+    @property
+    def why(self) -> tuple[str, str]:
+        """The stop's cause and detail, as the package records them."""
+        assert self.stop
+        return self.pause or (self.stop.outcome, self.stop.reason)
+
+    @property
+    def is_redirect(self) -> bool:
+        if self.stop or not self.exchange or self.exchange.status not in redirects.REDIRECTS:
+            return False
+        return any(name.lower() == b"location" and v for name, v in self.exchange.raw_headers)
 
     @property
     def is_refusal(self) -> bool:
@@ -55,14 +69,14 @@ class Fetcher:
     async def fetch(
         self, page: Page, fetch: Fetch, url: str, browser_url: str, **options: Any
     ) -> Download:
-        """`options` are a request's method and headers. Ask for one thing at a time."""
+        """`options` are a request's method, headers and body. Ask for one thing at a time."""
         if url in self._refused:
             return Download(stop=Stop("refused", f"{self._refused[url]}, earlier in this job"))
         if self.credentials:
             options["headers"] = self.credentials.added_to(options["headers"], url)
         for _ in range(2):
-            if stop := await self._wait_for_turn(host_of(url), fetch.timing.paced):
-                return Download(stop=stop)
+            if postponed := await self._wait_for_turn(host_of(url), fetch.timing.paced):
+                return postponed
             answer = await self._send(sent := replace(fetch), url, browser_url, options)
             if not answer.deserves_second_try:
                 break
@@ -72,15 +86,18 @@ class Fetcher:
             page.robots[origin_of(url)] = self._robots_obeyed(origin_of(url))
         return answer
 
-    async def _wait_for_turn(self, host: str, paced: bool) -> Stop | None:
+    async def _wait_for_turn(self, host: str, paced: bool) -> Download | None:
         run = self._run
-        paused_until = run.pace.host(host).paused_until
-        if paused_until > run.clock.now() + (run.clock.max_wait if paced else 0):
-            return Stop("postponed", run.pace.host(host).whose_pause(as_time(paused_until)))
+        known = run.pace.host(host)
+        if known.paused_until > run.clock.now() + (run.clock.max_wait if paced else 0):
+            end = as_time(known.paused_until)
+            pause = "pause_asked" if known.pause_asked else "pause_chosen", end
+            return Download(stop=Stop("postponed", known.whose_pause(end)), pause=pause)
         wait = run.pace.ready_at(host, paced) - run.clock.now()
         if wait > limits.CRAWL_DELAY_SECONDS + 1:
             longest = f"a job waits {limits.CRAWL_DELAY_SECONDS} s at most"
-            return Stop("postponed", f"{host} asks for {wait:.0f} s between pages; {longest}")
+            reason = f"{host} asks for {wait:.0f} s between pages; {longest}"
+            return Download(stop=Stop("postponed", reason))
         if wait > run.clock.max_wait:
             await asyncio.sleep(wait)
         return None

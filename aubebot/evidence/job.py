@@ -2,9 +2,11 @@
 
 import difflib
 import os
+import re
 import tomllib
+import zoneinfo
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,8 +22,13 @@ _NUMBERS = {
     "max_pages": (1, limits.JOB_PAGES),
     "page_seconds": (1, 3600),
     "page_requests": (1, 10_000),
+    "wait_seconds": (0, 3600),
 }
-_KEYS = ("urls", "out", "language", "credentials", *_LABELS, *_NUMBERS)
+_WINDOWS = {"desktop": (1280, 800), "phone": (390, 844)}
+_KEYS = (
+    *("urls", "out", "language", "follow", "credentials", *_LABELS, *_NUMBERS),
+    *("browser_language", "timezone", "screen", "graphql_queries"),
+)
 _CREDENTIAL_KEYS = (
     *("origin", "holder", "declaration", "declaration_file"),
     *("username", "password", "password_file", "cookie_file"),
@@ -29,11 +36,25 @@ _CREDENTIAL_KEYS = (
 
 
 @dataclass(frozen=True, kw_only=True)
+class Browsing:
+    """How the browser meets each page."""
+
+    screen: str
+    window: tuple[int, int]
+    language: str
+    timezone: str
+    wait_seconds: int
+    graphql_queries: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Job:
     urls: tuple[str, ...]
     out: Path
     max_pages: int
+    browser: Browsing
     depth: int = 0
+    follow: tuple[str, ...] = ()
     client: str | None = None
     matter: str | None = None
     operator: str | None = None
@@ -69,12 +90,19 @@ class Job:
         limit = numbers.setdefault("max_pages", min(len(urls), limits.JOB_PAGES))
         if len(urls) > limit:
             raise AubeBotError(f"The job names {len(urls)} pages, but may take {limit} at most.")
+        wait = numbers.pop("wait_seconds", 0)
+        if wait >= (seconds := numbers.get("page_seconds", limits.PAGE_SECONDS)):
+            raise AubeBotError(f"wait_seconds must be less than page_seconds, which is {seconds}.")
+        if (follow := _patterns(values.get("follow", []))) and not numbers.get("depth"):
+            raise AubeBotError("A job with `follow` needs a depth (--depth).")
         table = values.get("credentials")
         checked: dict[str, Any] = numbers | {name: _text(values, name) for name in _LABELS}
         return cls(
             urls=urls,
             out=Path(out).expanduser().absolute(),
             language=language,
+            follow=follow,
+            browser=_browsing(values, wait),
             credentials=None if table is None else _credentials(table, urls, folder),
             **checked,
         )
@@ -88,7 +116,8 @@ class Job:
 
     def as_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in (*_LABELS, "language")} | {
-            "scope": {"urls": list(self.urls), "depth": self.depth, "max_pages": self.max_pages},
+            "scope": {n: getattr(self, n) for n in ("urls", "depth", "max_pages", "follow")},
+            "browser": asdict(self.browser),
             "credentials": self.credentials and self.credentials.as_json(),
         }
 
@@ -128,6 +157,34 @@ def _number(name: str, value: object) -> int:
     if not (str(value).isdecimal() and least <= int(str(value)) <= most):
         raise AubeBotError(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
     return int(str(value))
+
+
+def _browsing(values: Mapping[str, Any], wait_seconds: int) -> Browsing:
+    if (screen := (_text(values, "screen") or "desktop").lower()) not in _WINDOWS:
+        raise AubeBotError(f"screen must be {' or '.join(_WINDOWS)}, not {screen!r}.")
+    language = (_text(values, "browser_language") or "en-US").replace("_", "-")
+    if not re.fullmatch(r"(?ai)[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?", language):
+        raise AubeBotError(f"browser_language must be a tag such as pt-BR, not {language!r}.")
+    timezone = _text(values, "timezone")
+    if timezone and timezone not in zoneinfo.available_timezones() - {"localtime", "Factory"}:
+        raise AubeBotError(f"timezone must be a name such as America/Sao_Paulo, not {timezone!r}.")
+    if (queries := str(values.get("graphql_queries", False)).lower()) not in ("true", "false"):
+        raise AubeBotError(f"graphql_queries must be true or false, not {queries!r}.")
+    return Browsing(
+        screen=screen,
+        window=_WINDOWS[screen],
+        language=language,
+        timezone=timezone or "UTC",
+        wait_seconds=wait_seconds,
+        graphql_queries=queries == "true",
+    )
+
+
+def _patterns(given: object) -> tuple[str, ...]:
+    texts = given.split() if isinstance(given, str) else given
+    if not isinstance(texts, list) or not all(re.match("/|https?://", str(t)) for t in texts):
+        raise AubeBotError('follow must be a list of paths or addresses, such as ["/orders/*"].')
+    return tuple(texts)
 
 
 def _addresses(given: object) -> tuple[str, ...]:

@@ -15,7 +15,9 @@ PAGE_OMISSIONS = 2000
 PAGE_SECONDS = 120
 PAGE_REQUESTS = 500
 
-WINDOW = (1280, 800)
-PAGE_PIXELS = (4000, 30_000)
-SCROLL_STEPS = 45
+POLL_SECONDS = 1  # between two requests of a page that polls one address
+
+PAGE_PIXELS = (4000, 30_000)  # of the page or of a panel, in CSS pixels
+PANELS = 40
+DOM_FILE_BYTES = 128 * MIB  # the images, fonts and styles inside dom.html
 SNAPSHOT_SECONDS = 60

@@ -59,7 +59,7 @@ class Recorder:
         first_line = f"{request.method} {request.url.removeprefix(origin_of(request.url))} HTTP/1.1"
         self._unanswered[request] = record_id = warc.new_id()
         fields = {"WARC-Record-ID": record_id, "WARC-Target-URI": _address(request)}
-        block = warc.http_head(first_line.encode(), headers)
+        block = warc.http_head(first_line.encode(), headers) + request.body
         package.log(
             "request",
             page=self.page.number,

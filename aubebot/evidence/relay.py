@@ -12,15 +12,21 @@ from aubebot.common import addresses
 from aubebot.common.limits import MIB, REDIRECTS
 from aubebot.common.redirects import TOO_MANY
 from aubebot.evidence import gate, limits
+from aubebot.evidence.answers import Answers, Question, Trail
 from aubebot.evidence.fetcher import Download, Fetcher
 from aubebot.evidence.job import Job
-from aubebot.evidence.package import Package, Page
+from aubebot.evidence.package import Page
+from aubebot.evidence.shortfalls import Shortfalls
 from aubebot.evidence.warc import RawHeaders
-from aubebot.line import redirects
 from aubebot.line.fetch import BodyLimit, Fetch, Kind, Stop, Timing
 
 Paused = dict[str, Any]  # a Fetch.requestPaused event
-Trail = tuple[str, ...]  # the requests of a redirect chain, in order
+Objection = tuple[str, str | None]  # a cause and a detail
+_LIMITS = {
+    "page_seconds": "s a page",
+    "page_requests": "requests a page",
+    "page_mib": "MiB a page",
+}
 
 
 class Relay:
@@ -28,37 +34,60 @@ class Relay:
         self,
         session: CDPSession,
         fetcher: Fetcher,
-        package: Package,
+        shortfalls: Shortfalls,
         job: Job,
         page: Page,
         typed_origin: str,
         in_scope: Callable[[str], bool],
     ) -> None:
-        self._session, self._fetcher, self._package = session, fetcher, package
+        self._session, self._fetcher, self._shortfalls = session, fetcher, shortfalls
         self._job, self._page = job, page
         self._typed_origin, self._in_scope = typed_origin, in_scope
         self.main_frame = ""
         # The page's own request, still paused, and the answer at the end of its redirects.
         self.document: asyncio.Future[tuple[Paused, Download]] = asyncio.Future()
         self.departures: list[str] = []  # where the page tried to take the browser
+        self.answers = Answers()
+        self.asked_for: set[str] = set()
+        self.paths: set[str] = set()  # the same addresses, without their queries
         self.asked = 0  # by the page, which has settled once this stops growing
-        self.ending: tuple[str, str | None] | None = None  # why nothing more may leave
+        self.ending: Objection | None = None  # why nothing more may leave
+        self._ended: asyncio.Future[None] = asyncio.Future()
         self._tasks: set[asyncio.Task[None]] = set()
         self._fault: BaseException | None = None
         self._line = asyncio.Lock()
         self._redirected: dict[str, tuple[int, Trail]] = {}  # with its ledger row, by request id
-        # A page that asks again is told the same. A redirect is remembered with the way that led
-        # to it, as a site may set a cookie and send the browser back to the same address.
-        self._answers: dict[str | Trail, Download] = {}
         self._sent = self._bytes = 0
 
     def on_request(self, paused: Paused) -> None:
-        self.asked += not _is_browsers_own(paused)
+        if not _is_browsers_own(paused):
+            self.asked += 1
+            self.asked_for.add(url := paused["request"]["url"])
+            self.paths.add(url.partition("?")[0])
         self._tasks.add(task := asyncio.create_task(self._serve(paused)))
         task.add_done_callback(self._on_served)
 
     def end(self, cause: str, detail: str | None = None) -> None:
-        self.ending = self.ending or (cause, detail)
+        if not self.ending:
+            self.ending = cause, detail
+            self._ended.set_result(None)
+
+    def end_at(self, limit: str, value: int) -> None:
+        if not self.ending:
+            self.end("limit", f"{value} {_LIMITS[limit]}")
+            self._shortfalls.reach(limit, value)
+            self._shortfalls.omit(self._page.url, "limit", f"{value} {_LIMITS[limit]}")
+
+    def depart(self, url: str) -> None:
+        """The page has tried to go on to another address."""
+        self.departures.append(url)
+        self._shortfalls.omit(url, "navigation")
+        self._shortfalls.warn("moved", url)
+
+    async def caught_up(self) -> None:
+        """Wait for the requests made so far, or until no more may leave."""
+        for task in list(self._tasks):
+            await asyncio.wait((task, self._ended), return_when=asyncio.FIRST_COMPLETED)
 
     async def drained(self) -> None:
         """Wait for the requests made so far."""
@@ -106,43 +135,58 @@ class Relay:
             return await self.deny(paused)  # not this page's
         if headers := gate.preflight_answer(request):
             return await self._fulfil(paused, 204, headers, b"")
-        if not (objection := gate.objection(paused)) and on_top:
-            self.departures.append(url)
-            objection = "navigation", None
-        if not objection:
-            async with self._line:
-                if not (objection := self.ending or self._over_limit()):
-                    answer = await self._fetch(paused, Kind.RESOURCE)
-                    objection = self._judge_resource(url, answer)
-        if not objection:
-            return await self.show(paused, answer)
-        self._package.omit(self._page, url, *objection)
+        if not (objection := gate.objection(paused, self._job)):
+            if on_top:
+                self.depart(url)
+                return await self.deny(paused)
+            answer = await self._resource(paused)
+            if isinstance(answer, Download):
+                return await self.show(paused, answer)
+            objection = answer
+        self._shortfalls.omit(url, *objection)
+        if objection != ("refused", "HTTP 401"):  # which any visitor without a login is told
+            first_url = self._trail(paused)[1][0].url
+            self._shortfalls.withhold(first_url, paused["resourceType"], objection[0])
         return await self.deny(paused)
 
     async def _serve_document(self, paused: Paused) -> None:
         if self._in_scope(paused["request"]["url"]):
             answer = await self._fetch(paused, Kind.CAPTURE)
         else:
-            answer = Download(stop=Stop("forbidden", "it redirects to another site"))
-        if _is_redirect(answer):
+            answer = Download(stop=Stop("forbidden", "it redirects out of the job's scope"))
+        if answer.is_redirect:
             await self.show(paused, answer)
         elif not self.document.done():
             self.document.set_result((paused, answer))
 
-    async def _fetch(self, paused: Paused, kind: Kind) -> Download:
-        request = paused["request"]
+    async def _resource(self, paused: Paused) -> Download | Objection:
+        delay = None
+        if paused["resourceType"] in gate.BY_SCRIPT:
+            delay = self.answers.poll_delay(self._trail(paused)[1][-1])
+        if delay:
+            await asyncio.sleep(delay)
+        kind = Kind.QUERY if paused["request"]["method"] == "POST" else Kind.RESOURCE
+        async with self._line:
+            if objection := self._over_limit():
+                return objection
+            answer = await self._fetch(paused, kind, afresh=delay is not None)
+            return self._judge_resource(paused, answer) or answer
+
+    def _trail(self, paused: Paused) -> tuple[int | None, Trail]:
+        """The ledger row that redirected to this request, and the requests up to this one."""
+        request, headers = paused["request"], gate.headers_to_send(paused["request"])
         parent_id, trail = self._redirected.get(paused.get("redirectedRequestId", ""), (None, ()))
-        if len(trail) > REDIRECTS:
+        varying = headers.get("accept"), headers.get("origin"), gate.body_of(request)
+        return parent_id, (*trail, Question(request["method"], request["url"], *varying))
+
+    async def _fetch(self, paused: Paused, kind: Kind, afresh: bool = False) -> Download:
+        parent_id, trail = self._trail(paused)
+        if (hops := len(trail) - 1) > REDIRECTS:
             return Download(stop=Stop("failed", TOO_MANY))
-        headers = gate.headers_to_send(request)
-        key = repr(
-            (request["method"], request["url"], headers.get("accept"), headers.get("origin"))
-        )
-        hops, trail = len(trail), (*trail, key)
-        if not (answer := self._answers.get(key) or self._answers.get(trail)):
-            answer = await self._send(request, kind, hops, parent_id)
-            self._answers[trail if _is_redirect(answer) else key] = answer
-        if answer.exchange and _is_redirect(answer):
+        if afresh or not (answer := self.answers.known(trail)):
+            answer = await self._send(paused["request"], kind, hops, parent_id)
+            self.answers.add(trail, answer)
+        if answer.exchange and answer.is_redirect:
             self._redirected[paused["requestId"]] = answer.exchange.ledger_id, trail
         return answer
 
@@ -164,21 +208,22 @@ class Relay:
             body_limit=BodyLimit(max_bytes, cut=True, wants_type=gate.is_finite),
         )
         options = {"method": request["method"], "headers": gate.headers_to_send(request)}
+        options["body"] = gate.body_of(request)
         answer = await self._fetcher.fetch(self._page, fetch, url, request["url"], **options)
         self._sent += answer.exchange is not None
         self._bytes += len(answer.body or b"")
         return answer
 
-    def _over_limit(self) -> tuple[str, str | None] | None:
+    def _over_limit(self) -> Objection | None:
         if self._sent >= self._job.page_requests:
-            self.end("limit", f"{self._job.page_requests} requests a page")
+            self.end_at("page_requests", self._job.page_requests)
         if self._bytes >= limits.PAGE_BYTES:
-            self.end("limit", f"{limits.PAGE_BYTES // MIB} MiB a page")
+            self.end_at("page_mib", limits.PAGE_BYTES // MIB)
         return self.ending
 
-    def _judge_resource(self, url: str, answer: Download) -> tuple[str, str | None] | None:
+    def _judge_resource(self, paused: Paused, answer: Download) -> Objection | None:
         """Why the browser does not get this answer."""
-        exchange, stop = answer.exchange, answer.stop
+        url, exchange, stop = paused["request"]["url"], answer.exchange, answer.stop
         if stop and answer.is_refusal and exchange:
             # A bare 403 is about one file. A 429 or a challenge from the site is about us.
             about_us = exchange.status == 429 or stop.reason != f"HTTP {exchange.status}"
@@ -186,12 +231,16 @@ class Relay:
             if about_us and own:
                 self.end("refused", f"{stop.reason} at {url}")
         if stop and (answer.is_refusal or answer.body is None):
-            return stop.outcome, stop.reason
+            return answer.why
         if exchange and exchange.cut_short:
-            too_large = f"{limits.RESOURCE_BYTES // MIB} MiB a resource"
-            return ("limit", too_large) if answer.body else ("live", "an endless stream")
+            if not answer.body:
+                return "live", "an endless stream"
+            self._page.limits["resource_mib"] = mib = limits.RESOURCE_BYTES // MIB
+            return "limit", f"{mib} MiB a resource"
         if stop:  # such as a 404, which the page may want to handle
-            self._package.omit(self._page, url, stop.outcome, stop.reason)
+            self._shortfalls.omit(url, *answer.why)
+            if stop.transient:  # a visitor may well have fared better
+                self._shortfalls.withhold(url, paused["resourceType"], stop.outcome)
         return None
 
     async def _fulfil(self, paused: Paused, status: int, headers: RawHeaders, body: bytes) -> None:
@@ -207,12 +256,6 @@ class Relay:
     async def _tell(self, method: str, paused: Paused, **values: Any) -> None:
         with suppress(Error):  # the page has dropped the request
             await self._session.send(method, {"requestId": paused["requestId"]} | values)
-
-
-def _is_redirect(answer: Download) -> bool:
-    if answer.stop or not answer.exchange or answer.exchange.status not in redirects.REDIRECTS:
-        return False
-    return any(name.lower() == b"location" and v for name, v in answer.exchange.raw_headers)
 
 
 def _is_browsers_own(paused: Paused) -> bool:

@@ -3,32 +3,36 @@
 import asyncio
 import mimetypes
 import re
+import time
 from contextlib import suppress
 
-from playwright.async_api import CDPSession, ConsoleMessage, Error, WebSocket
+from playwright.async_api import ConsoleMessage, Error, WebSocket
 
 from aubebot.common.limits import MIB
 from aubebot.evidence import limits
 from aubebot.evidence.browser import Chromium, first_line
 from aubebot.evidence.fetcher import Download
+from aubebot.evidence.job import Job
 from aubebot.evidence.package import Package, Page
 from aubebot.evidence.relay import Paused, Relay
-from aubebot.evidence.rendering import COUNT_TIMERS, STAY, Rendering
+from aubebot.evidence.rendering.frame import PROBE, Frame
+from aubebot.evidence.rendering.page import Rendering
+from aubebot.evidence.shortfalls import Shortfalls
 
 _HTML = ("text/html", "application/xhtml+xml")
+# Opened under its own name, such a file would run its scripts and call the site.
+_ACTIVE = re.compile(r"html|[/+]xml$|xsl|script|^multipart/|^message/|hta$")
 _WITHHELD = ("disallowed", "forbidden", "excluded")
 _SANDBOXED = re.compile(r"Blocked (form submission to|opening|going to) '(.*?)' .*sandboxed")
-_BLOCKED = {
-    "form submission to": ("sending", "form"),
-    "opening": ("navigation", "new window"),
-    "going to": ("navigation", None),
-}
 
 
 class Visit:
-    def __init__(self, package: Package, page: Page, relay: Relay, seconds: float) -> None:
-        self._package, self._page, self._relay, self._seconds = package, page, relay, seconds
-        self.links: list[str] = []
+    def __init__(
+        self, package: Package, page: Page, job: Job, relay: Relay, shortfalls: Shortfalls
+    ) -> None:
+        self._package, self._page, self._job = package, page, job
+        self._relay, self._shortfalls = relay, shortfalls
+        self.links: list[tuple[str, str | None]] = []  # each with what the page says of it
 
     async def make(self, chromium: Chromium) -> None:
         """Fill in the page's record. Whatever the site does, the job can go on afterwards."""
@@ -38,13 +42,13 @@ class Visit:
             tab = await chromium.context.new_page()
             tab.on("websocket", self._on_websocket)
             tab.on("console", self._on_console)
-            await tab.add_init_script(f"{COUNT_TIMERS};{STAY}")
+            await tab.add_init_script(PROBE)
             session = await chromium.context.new_cdp_session(tab)
             relay.main_frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
             crash = asyncio.Event()
             tab.on("crash", lambda _: crash.set())
             tab.on("close", lambda _: crash.set())
-            await self._unless(crash, session)
+            await self._unless(crash, Frame(tab, session, relay.main_frame))
         except Error as error:
             self._fail("browser", first_line(error))
         except BaseException:
@@ -58,9 +62,9 @@ class Visit:
         await relay.drained()
         chromium.requests.remove_listener("Fetch.requestPaused", relay.on_request)
 
-    async def _unless(self, crash: asyncio.Event, session: CDPSession) -> None:
+    async def _unless(self, crash: asyncio.Event, frame: Frame) -> None:
         """A tab that has crashed never answers."""
-        work, crashed = asyncio.create_task(self._take(session)), asyncio.create_task(crash.wait())
+        work, crashed = asyncio.create_task(self._take(frame)), asyncio.create_task(crash.wait())
         try:
             await asyncio.wait((work, crashed), return_when=asyncio.FIRST_COMPLETED)
             if work.done():
@@ -70,9 +74,9 @@ class Visit:
             work.cancel()
             crashed.cancel()
 
-    async def _take(self, session: CDPSession) -> None:
+    async def _take(self, frame: Frame) -> None:
         page, relay = self._page, self._relay
-        navigation = asyncio.create_task(session.send("Page.navigate", {"url": page.url}))
+        navigation = asyncio.create_task(frame.session.send("Page.navigate", {"url": page.url}))
         navigation.add_done_callback(lambda task: task.cancelled() or task.exception())
         await asyncio.wait((navigation, relay.document), return_when=asyncio.FIRST_COMPLETED)
         if not relay.document.done():  # such as a redirect to another scheme
@@ -81,16 +85,30 @@ class Visit:
         self._note_context(paused, answer)
         if not self._is_for_browser(answer):
             return await relay.deny(paused)
+        rendering = Rendering(frame, relay, self._shortfalls, self._job)
         await relay.show(paused, answer)
-        rendering = Rendering(session, relay)
+        # When its time is up, the page gets no more answers, and is taken as it stands.
+        seconds = self._job.page_seconds
+        time_up = asyncio.get_running_loop().call_later(
+            seconds, relay.end_at, "page_seconds", seconds
+        )
+        more = min(limits.SNAPSHOT_SECONDS, max(seconds, 20))
+        last_screen_at = time.monotonic() + seconds + more / 4
         try:
-            async with asyncio.timeout(self._seconds):
+            async with asyncio.timeout(seconds + more) as timeout:
                 if error := (await navigation).get("errorText"):
                     return self._fail("browser", error)
-                await (rendering.parse() if answer.may_be_wall else rendering.load_everything())
+                if answer.may_be_wall:
+                    await rendering.parse()
+                else:
+                    await rendering.look_through(last_screen_at)
+                time_up.cancel()
+                timeout.reschedule(asyncio.get_running_loop().time() + more)
+                await self._preserve(rendering, answer)
         except TimeoutError:
-            relay.end("limit", f"{self._seconds:g} s a page")
-        await self._take_snapshots(rendering)
+            self._fail("browser", f"the page could not be drawn within {more:g} s")
+        finally:
+            time_up.cancel()
         return None
 
     def _note_context(self, paused: Paused, answer: Download) -> None:
@@ -112,12 +130,12 @@ class Visit:
         elif stop and stop.outcome in _WITHHELD:
             page.end("withheld", stop.outcome, stop.reason)
         elif stop and (body is None or stop.transient):  # a 404 is what the address shows
-            page.end("failed", stop.outcome, stop.reason)
+            page.end("failed", *answer.why)
         if body is None or not exchange:
             return False
         kind = exchange.media_type or ("text/html" if body.lstrip()[:1] == b"<" else "")
         suffix = ".html" if kind in _HTML else mimetypes.guess_extension(kind) or ".bin"
-        self._package.keep(page, f"document{suffix}", body)
+        self._package.keep(page, f"document{suffix}{'.txt' * bool(_ACTIVE.search(kind))}", body)
         attached = any(
             name.lower() == b"content-disposition" and value.lower().startswith(b"attachment")
             for name, value in exchange.raw_headers
@@ -130,29 +148,31 @@ class Visit:
             self._succeed()
         return is_page
 
-    async def _take_snapshots(self, rendering: Rendering) -> None:
-        page, relay = self._page, self._relay
-        seconds = min(limits.SNAPSHOT_SECONDS, max(self._seconds, 10))
-        try:
-            async with asyncio.timeout(seconds):
-                page.title = await rendering.title()
-                page.rendered_at = self._package.time()
-                self.links = relay.departures + await rendering.links()
-                async for name, data in rendering.snapshots():
-                    self._package.keep(page, name, data)
-        except TimeoutError:
-            return self._fail("browser", f"the page could not be drawn within {seconds:g} s")
-        for limit in rendering.shortfalls:
-            self._package.omit(page, page.url, "limit", limit)
-        if relay.ending and relay.ending[0] == "limit":
-            self._package.omit(page, page.url, *relay.ending)
-        elif relay.ending and page.cause == "interrupted":
+    async def _preserve(self, rendering: Rendering, answer: Download) -> None:
+        page, relay, shortfalls = self._page, self._relay, self._shortfalls
+        found = await rendering.inventory()
+        page.title, page.rendered_at = found["title"][:500], self._package.time()
+        if relay.ending and relay.ending[0] == "refused" and page.cause == "interrupted":
             page.end("restricted", *relay.ending)
-        return self._succeed()
+        if page.cause == "interrupted":
+            if found["refresh"] and found["refresh"] != page.final_url:
+                relay.depart(found["refresh"])
+            if found["blank"]:
+                shortfalls.warn("blank")
+            shortfalls.weigh(found["prominent"], found["unread"])
+        for url in found["named"]:
+            if url not in relay.asked_for:
+                shortfalls.omit(url, "unrequested")
+        mark = "nofollow" if _says_nofollow(answer) else None
+        self.links = [(url, None) for url in relay.departures]
+        self.links += [(url, own_mark or mark) for url, own_mark in found["links"]]
+        async for name, data in rendering.artifacts(page.title):
+            self._package.keep(page, name, data)
+        self._succeed()
 
     def _succeed(self) -> None:
         if self._page.cause == "interrupted":  # nothing else has decided
-            self._page.end("captured")
+            self._page.end("partial" if self._page.warnings else "captured")
 
     def _fail(self, cause: str, detail: str | None) -> None:
         if self._page.outcome == "restricted":  # its evidence is the answer, which is kept
@@ -161,12 +181,23 @@ class Visit:
             self._page.end("failed", cause, detail)
 
     def _on_websocket(self, socket: WebSocket) -> None:
-        self._package.omit(self._page, socket.url, "live", "WebSocket")
+        self._shortfalls.omit(socket.url, "live", "WebSocket")
+        self._shortfalls.withhold(socket.url, "WebSocket", "live")
 
     def _on_console(self, message: ConsoleMessage) -> None:
         """Forms and navigations are stopped inside the browser, which says so only here."""
-        if found := _SANDBOXED.match(message.text):
-            cause, detail = _BLOCKED[found[1]]
-            self._package.omit(self._page, found[2], cause, detail)
-            if found[1] == "going to":
-                self._relay.departures.append(found[2])
+        if not (found := _SANDBOXED.match(message.text)) or self._page.rendered_at:
+            return
+        attempt, url = found.groups()
+        if attempt == "going to":
+            self._relay.depart(url)
+        elif attempt == "opening":
+            self._shortfalls.omit(url, "navigation", "new window")
+        else:
+            self._shortfalls.omit(url, "sending", "form")
+            self._shortfalls.withhold(url, "Form", "sending")
+
+
+def _says_nofollow(answer: Download) -> bool:
+    headers = answer.exchange.raw_headers if answer.exchange else []
+    return any(n.lower() == b"x-robots-tag" and b"nofollow" in v.lower() for n, v in headers)

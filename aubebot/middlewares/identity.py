@@ -4,12 +4,14 @@ from scrapy import Request
 
 from aubebot.common.addresses import origin_of
 from aubebot.line.component import Component
-from aubebot.line.fetch import CAPTURED, Stop, fetch_of
+from aubebot.line.fetch import CAPTURED, Kind, Stop, fetch_of
 
 
 class Identity(Component):
     def process_request(self, request: Request) -> None:
-        if request.method not in ("GET", "HEAD") or request.body:
+        if request.method == "POST" and fetch_of(request).kind is Kind.QUERY:
+            request.headers["Content-Length"] = str(len(request.body))
+        elif request.method not in ("GET", "HEAD") or request.body:
             raise Stop("forbidden", f"the robot sends no {request.method}")
         request.headers["Host"] = origin_of(request.url).partition("://")[2]
         request.headers["User-Agent"] = self.policy.user_agent

@@ -18,6 +18,7 @@ from aubebot.policy import Policy
 
 logger = logging.getLogger(__name__)
 
+_EXTRA = ("playwright", "PIL", "graphql", "typst", "noto_cjk_sans_jp_regular")
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 
@@ -43,7 +44,8 @@ class CaptureSpider(PoliteSpider):
         return policy.wait_seconds, limits.JOB_SECONDS
 
     def summary(self, counts: Mapping[str, int]) -> str:
-        others = [(counts.get(f"captures/{n}"), n) for n in ("restricted", "withheld", "failed")]
+        outcomes = "partial", "restricted", "withheld", "failed"
+        others = [(counts.get(f"captures/{name}"), name) for name in outcomes]
         told = "".join(f", {count} {name}" for count, name in others if count)
         return f"Pages: {counts.get('captures/captured', 0)} captured{told}."
 
@@ -64,16 +66,15 @@ class CaptureSpider(PoliteSpider):
 
     async def _capture(self) -> bool:
         try:
-            if not find_spec("playwright"):
-                raise AubeBotError("A capture needs Playwright: pip install 'aubebot[capture]'.")
+            if not all(map(find_spec, _EXTRA)):
+                raise AubeBotError("A capture needs its extra: pip install 'aubebot[capture]'.")
+            from aubebot.evidence.authority import Authority
             from aubebot.evidence.capture import Capture
             from aubebot.evidence.job import Job
-            from aubebot.evidence.timestamp import Authority
 
-            policy, authority = Run.of(self.crawler).policy, None
-            if url := self._setting("AUBEBOT_TIMESTAMP_URL"):
-                url = Authority.address(url)
-                authority = Authority(url, policy.user_agent, policy.request_seconds)
+            policy = Run.of(self.crawler).policy
+            asking = policy.user_agent, policy.request_seconds
+            authority = Authority.configured(self._setting, *asking)
             capture = Capture(self.crawler, Job.from_arguments(self._given), authority)
             return await capture.make(self._browser())
         except AubeBotError as error:

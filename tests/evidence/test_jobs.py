@@ -68,8 +68,12 @@ def test_limits_and_failures_leave_a_package_marked_incomplete(robot, web, site,
 
     package = Package(tmp_path / "out.wacz")
     outcomes = [page["outcome"] for page in package.pages]
-    assert outcomes == ["captured"] * 4 + ["failed"] * 4 + ["restricted", "failed"]
-    assert package.omissions(0) == {site.url("/endless"): "limit"}
+    assert outcomes == ["partial"] * 3 + ["captured"] + ["failed"] * 4 + ["restricted", "failed"]
+    reached = [page["limits"] for page in package.pages[:3]]
+    assert (
+        reached[0] and reached[0].items() <= {"picture_height": 30_000, "page_seconds": 20}.items()
+    )
+    assert reached[1:] == [{"page_requests": 5}, {}]
     assert sum(path.endswith(".png") for path in site.paths) == 4
     assert package.omissions(2) == {site.url("/elsewhere"): "navigation"}
     assert b"<p>Moved</p>" in package.files["page-003/dom.html"]
@@ -90,7 +94,7 @@ def test_a_page_that_asks_again_costs_the_site_nothing_more(robot, site, tmp_pat
     # It sets a cookie and redirects to itself, so this one must be asked for a second time.
     gate = Reply(status=302, headers={"Location": "/gated", "Set-Cookie": "seen=1"})
     site["/gated"] = lambda visit: "G" if "cookie" in visit.headers else gate
-    robot.cli("capture", site.url(), "--out", "out.wacz")
+    robot.cli("capture", site.url(), "--out", "out.wacz", code=1)
 
     assert site.paths == ["/robots.txt", "/", "/banned", "/moved", "/new", "/gated", "/gated"]
     assert Package(tmp_path / "out.wacz").pages[0]["title"] == "-NG-NG"
@@ -128,6 +132,13 @@ def test_nothing_is_sent_for_a_job_that_may_not_run(robot, site, tmp_path):
         ("depth = 1", "must state its max_pages"),
         ("clinet = 'x'", "Did you mean client"),
         ("language = 'fr'", "en or pt"),
+        ("timezone = 'Sao Paulo'", "such as America/Sao_Paulo"),
+        ("browser_language = 'Portuguese'", "such as pt-BR"),
+        ("screen = 'tablet'", "desktop or phone"),
+        ("graphql_queries = 'maybe'", "true or false"),
+        ("wait_seconds = 120", "less than page_seconds"),
+        ("follow = ['/orders/*']", "needs a depth"),
+        ("follow = ['orders']", "paths or addresses"),
         ("[credentials]\nusername = 'a'\npassword = 'b'", "written `declaration`"),
     ],
 )

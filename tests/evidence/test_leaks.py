@@ -73,7 +73,7 @@ def test_only_the_allowed_requests_leave_on_one_socket(robot, web, trap, tmp_pat
     browser.write_text(f'#!/bin/sh\nexec {shutil.which("chromium")} "$@" {UNGUARDED}\n')
     browser.chmod(0o755)
     robot.env |= {"AUBEBOT_TRUSTED_NETWORKS": "", "AUBEBOT_CHROMIUM": str(browser)}
-    robot.cli("capture", site.url(), "--out", "out.wacz")
+    robot.cli("capture", site.url(), "--out", "out.wacz", code=1)
 
     allowed = "/robots.txt / /ok.svg /hop /hop-private /frame /worker.js /shared.js"
     assert sorted(site.paths) == sorted(allowed.split())

@@ -17,7 +17,7 @@ WITH paired AS (
         AS delay (robots_id, seconds) USING (robots_id)
     -- In a capture the gap is between pages: resources follow without it, and so does their
     -- robots.txt.
-    WHERE id >= %(first)s AND NOT (spider = 'capture' AND kind IN ('resource', 'robots'))
+    WHERE id >= %(first)s AND NOT (spider = 'capture' AND kind IN ('resource', 'query', 'robots'))
 )
 SELECT id, value,
        CASE WHEN value < gap

@@ -1,7 +1,8 @@
 SELECT id, NULL AS value,
        CASE WHEN headers->>'user-agent' IS DISTINCT FROM user_agent
             THEN 'sent as ' || coalesce(headers->>'user-agent', 'nobody') || ', not ' || user_agent
-            WHEN method <> 'GET' AND NOT (spider = 'capture' AND method = 'HEAD')
+            WHEN method <> 'GET' AND NOT (
+                spider = 'capture' AND (method = 'HEAD' OR (method, kind) = ('POST', 'query')))
             THEN 'sent by ' || method
             WHEN headers ?| '{proxy-authorization,proxy-connection}'
             THEN 'sent with a proxy''s header'
