@@ -76,7 +76,7 @@ feed_text AS NOT MATERIALIZED (
                               array_agg(id ORDER BY started_at) AS ids
                        FROM runs WHERE id >= %(first_run)s) starts
           WHERE collected_at >= (SELECT min(started_at) FROM runs WHERE id >= %(first_run)s)
-            AND body IS NOT NULL AND page_url IS NULL) item
+            AND body IS NOT NULL AND page_url IS NULL OFFSET 0) item
     JOIN audited read USING (run_id, source_id)
     WHERE kind = 'feed' AND (status BETWEEN 200 AND 299 OR status = 304)
 ),
