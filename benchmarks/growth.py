@@ -2,6 +2,7 @@
 
 import re
 import time
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -52,7 +53,8 @@ def make_the_last_days_real(robot: Robot) -> None:
 def prepare(robot: Robot, sources: int, items: int, requests: int) -> None:
     robot.resolve({})  # the invented hosts are looked up nowhere
     robot.set_policy(host_gap_seconds=1.5, feed_interval_seconds=900, max_hint_seconds=DAY)
-    fill(robot.db, load_policy("aubebot"), sources, items, requests, grouped=True)
+    policy = replace(load_policy("aubebot"), tdm="page")  # the invented ledger has no tdmrep.json
+    fill(robot.db, policy, sources, items, requests, grouped=True)
     make_the_last_days_real(robot)
     robot.sql("UPDATE sources SET max_age_seconds = %s", DAY)  # so that none is due
 

@@ -9,7 +9,7 @@ WITH file AS MATERIALIZED (  -- the requests for tdmrep.json, from a day before 
                        - (SELECT make_interval(secs => max(run_seconds)) FROM run)
 ), text AS MATERIALIZED (
     SELECT * FROM feed_text WHERE tdm <> 'off'
-), reader AS (  -- the requests that led to a text
+), reader AS MATERIALIZED (  -- the requests that led to a text
     SELECT id, origin, began, started_at, robots_id, tdm, run_seconds
     FROM audited WHERE kind = 'page'
     UNION SELECT read.id, read.origin, read.began, read.started_at, read.robots_id, read.tdm,
