@@ -63,8 +63,10 @@ class Check:
         if home.icon_url:
             chain += yield from self._follow(home.icon_url, Kind.ICON, order)
             picture = chain[-1][1]
+        # Last week's icon stands in for one that failed, unless the site has become another.
+        keeps_icon = picture.outcome in (*FAILURES, "unknown") and home.name == site.name
         with run.db.transaction():
-            if home.outcome == "alive" and picture.outcome != "unknown":
+            if home.outcome == "alive" and not keeps_icon:
                 sites.save_icon(run.db, site.url, picture.icon)
             self._note_failure(home)
             newest = max(site.seen_request_id, *(answer.request_id for _, answer in chain))

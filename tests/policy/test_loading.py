@@ -1,10 +1,19 @@
 import math
+import re
 
 import pytest
 
 from aubebot.common.errors import AubeBotError
 from aubebot.policy import Policy, load_policy
 from aubebot.policy.loading import SHIPPED
+from tests.support.robot import ROOT
+
+
+def test_the_manual_has_every_key_and_variable():
+    manual = (ROOT / "docs/policy.md").read_text()
+    code = "".join(file.read_text() for file in (ROOT / "aubebot").rglob("*.py"))
+    names = [*load_policy("aubebot").as_json(), *re.findall(r"AUBEBOT_\w*[A-Z]\b", code)]
+    assert {name for name in names if f"`{name}`" not in manual} == set()
 
 
 def test_a_policy_extends_another_as_windows_saves_it(tmp_path):
