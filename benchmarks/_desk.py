@@ -4,7 +4,7 @@ import random
 import time
 from urllib.parse import urlencode
 
-from aubebot.store import search
+from aubebot.store import search, watches
 from benchmarks._large import TAGS, vocabulary
 from tests.support.desk import Address, opener, running_desk
 
@@ -90,14 +90,17 @@ def measure(robot, items: int, sources: int) -> None:
         "stories": (["/"] * TRIES, "publishers"),
         "stories of 7 days": ([f"/?hours=168&page={n + 1}" for n in range(TRIES)], "Story "),
         "stories of a beat": ([f"/?tag={chance.choice(TAGS)}" for _ in range(TRIES)], "Story "),
-        "a large story": ([f"/stories/{story}" for story in largest], "## Sources"),
-        "a large story, checked": ([f"/stories/{story}?checked" for story in largest], "verdict"),
+        "a large story": ([f"/stories/{story}" for story in largest], "Key figure"),
         "an item": ([f"/items/{chance.randint(1, items)}" for _ in range(TRIES)], "What happened"),
         "drafts": (["/drafts"] * TRIES, "Drafts"),
         "source health": ([f"/sources?page={1 + n % 2 * n}" for n in range(TRIES)], "Items a day"),
         "sources in trouble": (["/sources/troubles"] * TRIES, "error 500"),
         "a source": ([f"/sources/{n**2 % sources + 1}" for n in range(TRIES)], "Newest items"),
-        "audit": (["/audit"] * TRIES, "identity"),
+        "audit": (["/audit"] * TRIES, "requests checked"),
+        "audit of a site": (
+            [f"/audit?host=paper{n + 1}.example&since=7d" for n in range(TRIES)],
+            "requests checked",
+        ),
     }
     with running_desk(robot) as desk:
         for kind, queries in searches(chance, sources, titles).items():
@@ -105,3 +108,11 @@ def measure(robot, items: int, sources: int) -> None:
             report(f"search: {kind}", desk, paths, "<mark>", SEARCH_TARGET_MS)
         for name, (paths, expected) in pages.items():
             report(name, desk, paths, expected, PAGE_TARGET_MS)
+        added = [
+            watches.add(robot.db, word, search.Filters(word))
+            for word in vocabulary("fr")[100:2000][:: 1900 // TRIES]
+        ]
+        report(f"stories, with {len(added)} watches", desk, ["/"] * TRIES, "Watch:", PAGE_TARGET_MS)
+        report("a watch", desk, [f"/watches/{one}" for one in added], "<mark>", PAGE_TARGET_MS)
+        for watch_id in added:  # or they would weigh on what is timed next
+            watches.remove(robot.db, watch_id)

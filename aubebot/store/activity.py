@@ -94,13 +94,13 @@ def items_by_period(db: Database, starts: Sequence[datetime]) -> dict[int, int]:
 def items_by_source(
     db: Database, source_ids: Sequence[int], starts: Sequence[datetime]
 ) -> dict[tuple[int, int], int]:
-    """The same for each source. Ids are in order of collection, which lets the index stop early."""
+    """The same for each source. Ids nearly follow collection, which lets the index stop early."""
     rows = tuples(
         db,
         """SELECT source_id, width_bucket(collected_at, %(starts)s) - 1, count(*) FROM items
            WHERE source_id = ANY(%(ids)s) AND (collected_at >= %(first)s) IS TRUE
-             AND id >= (SELECT id FROM items WHERE collected_at >= %(first)s
-                        ORDER BY collected_at, id LIMIT 1)
+             AND id >= (SELECT min(id) FROM (SELECT id FROM items WHERE collected_at >= %(first)s
+                                             ORDER BY collected_at LIMIT 2000) earliest)
            GROUP BY 1, 2""",
         {"ids": list(source_ids), "starts": list(starts), "first": starts[0]},
     )

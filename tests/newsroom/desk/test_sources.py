@@ -66,6 +66,10 @@ def test_the_tiles_tell_a_runs_end_and_count_a_run_under_way(robot, client):
     assert "New items in 24 hours 8" in tiles  # which no ended run has counted
 
 
+def test_the_chart_counts_items_whatever_their_order(client):
+    assert 'aria-label="Items a day: 2 in all"' in client.get("/sources/1").text
+
+
 def test_a_page_past_the_last_leads_to_the_first(client):
     answer = client.get("/sources?page=9", follow_redirects=True)
     assert "Watt & Volt" in text_of(answer) and "No sources yet" not in answer.text
