@@ -6,6 +6,7 @@ from aubebot.policy import Policy
 
 SLOW_SHARE = 0.1  # of a run: what slow hosts are sure to get, however much other work there is
 _NOISE_SECONDS = 0.05
+_FEW_HOSTS = 100  # among more, one measurement does not change what is usual
 
 
 class Costs:
@@ -16,9 +17,7 @@ class Costs:
         self._stored = seconds
         self._spent_on_slow = 0.0
         self.timeouts: dict[str, int] = {}  # in a row, for the hosts where this run changed that
-        # Slow beside the length of a run, and beside the others: our own link may be what is slow.
-        quick = sorted(seconds.values())[(len(seconds) - 1) // 4] if seconds else 0
-        self._slow_from = max(policy.run_seconds / 200, min(4 * quick, policy.request_seconds / 2))
+        self._slow_from = self._threshold()
 
     def of(self, host: str) -> float | None:
         return self._seconds.get(host)
@@ -31,6 +30,8 @@ class Costs:
 
     def note(self, host: str, seconds: float) -> None:
         self._seconds[host] = (self._seconds.get(host, seconds) + seconds) / 2
+        if len(self._seconds) <= _FEW_HOSTS:
+            self._slow_from = self._threshold()
         if self.is_slow(host):
             self._spent_on_slow += seconds
 
@@ -41,3 +42,9 @@ class Costs:
             for host, seconds in self._seconds.items()
             if host not in self._stored or abs(seconds - self._stored[host]) > _NOISE_SECONDS
         }
+
+    def _threshold(self) -> float:
+        """Slow beside the length of a run, and beside the others: our link may be what is slow."""
+        policy, seconds = self._policy, sorted(self._seconds.values())
+        quick = seconds[(len(seconds) - 1) // 4] if seconds else 0
+        return max(policy.run_seconds / 200, min(4 * quick, policy.request_seconds / 2))

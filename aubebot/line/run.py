@@ -31,7 +31,7 @@ from aubebot.line.spider import PoliteSpider
 from aubebot.line.stats import Stats
 from aubebot.line.wire import Wire
 from aubebot.policy import load_policy
-from aubebot.store import database, host_costs, locks, pruning, recovery, runs
+from aubebot.store import database, host_costs, hosts, locks, pruning, recovery, runs, schema
 
 logger = logging.getLogger(__name__)
 
@@ -62,9 +62,10 @@ class Run:
             )
         overrides.check(crawler.settings, spider, self.policy)
         who = f"aubebot {spider.name}, process {os.getpid()} on {socket.gethostname()}"
-        self.db = database.connect(self.config, who)
+        self.db = database.connect(self.config, who, migrate=False)
         self._lock_waits = LockWaits(self.db, self.policy.run_seconds + self.policy.request_seconds)
         try:
+            schema.migrate(self.db)
             self._take_line(spider, arguments)
             self.exclusions = LiveExclusions(self.db)
             self.costs = Costs(self.policy, host_costs.load(self.db))
@@ -115,6 +116,7 @@ class Run:
         # pruning or ending a pause, goes by the last run's clock until the next run agrees.
         if now - last > _SHORT_BREAK_SECONDS and now - last > spider.longest_break_seconds(db):
             self.clock.confirmed = last
+            hosts.restore_pauses(db, last, now - last)
             logger.info(
                 "The last run was %s ago by the clock. In case that is wrong, nothing expires yet.",
                 words.duration(now - last),

@@ -50,7 +50,8 @@ class FeedsSpider(PoliteSpider):
 
     @classmethod
     def longest_break_seconds(cls, db: Database) -> float:
-        return 3 * runs.recent(db).cycle_seconds
+        # With a single earlier run, the break itself would pass for the usual cycle.
+        return min(3 * runs.recent(db).cycle_seconds, super().longest_break_seconds(db))
 
     def summary(self, counts: Mapping[str, int]) -> str:
         def told(group: str, *names: str) -> str:

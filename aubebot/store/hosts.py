@@ -47,3 +47,15 @@ def save_crawl_delays(db: Database, host: Host) -> None:
             RETURNING {WAIT_FOR_DISK}""",
         [host.name, Jsonb(host.crawl_delays)],
     )
+
+
+def restore_pauses(db: Database, last: float, leap: float) -> None:
+    """If the run that ended at `last` found the clock set back, its pauses moved back with it.
+    Now that the clock has leapt forward again, so do they."""
+    db.execute(
+        """UPDATE hosts
+           SET paused_until = paused_until + least(clock_set_back, make_interval(secs => %s))
+           FROM (SELECT clock_set_back FROM runs ORDER BY id DESC OFFSET 1 LIMIT 1) previous
+           WHERE clock_set_back > '0' AND paused_until > to_timestamp(%s)""",
+        [leap, last],
+    )

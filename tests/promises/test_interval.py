@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.support.content import feed, publish
-from tests.support.simulation import run_at
+from tests.support.simulation import run_at, slow_down
 from tests.support.web import Reply, gaps, wait_until
 
 
@@ -61,14 +61,11 @@ def test_work_that_a_run_did_not_reach_comes_first_next_time(robot, site, clock)
 
 
 def test_more_new_sources_than_a_run_can_read_are_all_read_in_the_end(robot, web, clock):
-    def slowly(visit):
-        clock.jump(1)
-        return feed() if visit.path == "/feed.xml" else ""
-
-    robot.set_policy(run_seconds=20, host_gap_seconds=1.5, feed_interval_seconds=900)
+    robot.set_policy(run_seconds=200, host_gap_seconds=1.5, feed_interval_seconds=900)
     for _ in range(30):
         site = web.site()
-        site["/robots.txt"] = site["/feed.xml"] = slowly
+        site["/feed.xml"] = feed()
+        slow_down(site, clock, 7)
         robot.add(site.url("/feed.xml"))
     run_at(robot, clock, [clock.now() + 900 * tick for tick in range(5)])
     assert all("/feed.xml" in site.paths for site in web.sites)

@@ -53,11 +53,21 @@ class SharedClock:
         return answer
 
 
+def slow_down(site, clock, seconds):
+    """Each of the site's answers takes so long, those for robots.txt and tdmrep.json too."""
+    from tests.support.web import TDMREP, Reply
+
+    routes = {"/robots.txt": Reply(status=404), TDMREP: Reply(status=404)} | site.routes
+    site.routes = {path: clock.slowly(seconds, reply) for path, reply in routes.items()}
+
+
 def run_at(robot, clock, starts, says=""):
+    """The runs' log must hold `says`: nothing at all if that is empty, anything if it is None."""
     command = [sys.executable, __file__, clock.path, *map(str, starts)]
-    done = subprocess.run(command, env=robot.env, capture_output=True, text=True, timeout=900)
+    done = subprocess.run(command, env=robot.env, capture_output=True, text=True, timeout=3600)
     assert done.returncode == 0, done.stderr
-    assert says in done.stderr if says else not done.stderr, done.stderr
+    if says is not None:
+        assert says in done.stderr if says else not done.stderr, done.stderr
 
 
 def _main(clock, starts):

@@ -1,7 +1,7 @@
 """On a robot's PYTHONPATH, this answers for DNS, so that no test's look-up leaves the machine.
 
 TEST_HOST_NAMES gives each name an address or a list of them. An answer takes TEST_DNS_SECONDS, and
-each question is noted with its time in the file TEST_DNS_LOG.
+each question is noted with its time in the file TEST_DNS_LOG. With TEST_DNS_DOWN, none is answered.
 """
 
 import json
@@ -21,6 +21,8 @@ def _getaddrinfo(host, port, family=0, type=0, proto=0, flags=0):
             with Path(path).open("a") as log:
                 log.write(f"{host} {time.time()}\n")
         time.sleep(float(os.environ.get("TEST_DNS_SECONDS", 0)))
+        if os.environ.get("TEST_DNS_DOWN"):
+            raise socket.gaierror(socket.EAI_AGAIN, "Temporary failure in name resolution")
         addresses = _NAMES[host] if isinstance(_NAMES[host], list) else [_NAMES[host]]
     flags |= socket.AI_NUMERICHOST
     return [
