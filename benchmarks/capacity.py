@@ -1,6 +1,7 @@
 """Delay from publication to row, below and past what one line can read, in simulated time.
 
-The crawler's own timetable ranks the sources; the line is a model at 300 ms a request.
+The crawler's own timetable ranks the sources; the line is a model at 300 to 800 ms a request,
+each host having its own time.
 """
 
 import bisect
@@ -20,9 +21,10 @@ from aubebot.store.runs import RecentRuns
 DAY = 86400
 START = 1e9
 SETTLING_DAYS, MEASURED_DAYS, DRAINING_DAYS = 1, 1, 1
-POLICY, RECENT = load_policy("aubebot"), RecentRuns(900, 0.3)
+POLICY, RECENT = load_policy("aubebot"), RecentRuns(900, 0.55)
 # The share of the sources, and the range of their items a day. The rest are dead.
 MIX = ((0.05, 30, 150), (0.15, 3, 30), (0.70, 0.03, 2))
+BUSY_ITEMS_A_DAY = 30
 
 
 def publications(count: int) -> list[list[float] | None]:
@@ -44,8 +46,10 @@ def simulate(feeds: list[list[float] | None], in_turn: bool) -> dict[str, float]
     blank = dict.fromkeys(field.name for field in fields(Source))
     blank |= {"items_a_day": 0, "failures": 0, "misses": 0, "hint_seconds": 0}
     sources = [Source(**blank | {"id": n, "url": f"http://{n}.test/"}) for n in range(len(feeds))]
+    chance = random.Random(0)
+    seconds = [chance.uniform(0.3, 0.8) for _ in sources]
     measured = START + SETTLING_DAYS * DAY, START + (SETTLING_DAYS + MEASURED_DAYS) * DAY
-    delays, intervals, load = [], [], 0.0
+    delays, busy_delays, intervals, load = [], [], [], 0.0
 
     def read(source: Source, now: float) -> Source:
         times = feeds[source.id]
@@ -54,7 +58,10 @@ def simulate(feeds: list[list[float] | None], in_turn: bool) -> dict[str, float]
         new = times[bisect.bisect(times, source.last_read_at or 0) : bisect.bisect(times, now)][
             -40:
         ]
-        delays.extend(now - time for time in new if measured[0] <= time < measured[1])
+        late = [now - time for time in new if measured[0] <= time < measured[1]]
+        delays.extend(late)
+        if len(times) >= 14 * BUSY_ITEMS_A_DAY:
+            busy_delays.extend(late)
         if source.last_read_at and now > measured[0]:
             intervals.append(now - source.last_read_at)
         if new:
@@ -65,6 +72,7 @@ def simulate(feeds: list[list[float] | None], in_turn: bool) -> dict[str, float]
     for tick in range(96 * (SETTLING_DAYS + MEASURED_DAYS + DRAINING_DAYS)):
         now = START + 900 * tick
         deadline, table = now + POLICY.run_seconds, timetable.plan(sources, POLICY, RECENT, now)
+        deadline -= POLICY.pages_total * RECENT.request_seconds  # the quota is always spent
         later = sorted(((due, rank, s.id) for s, due, rank in table.slots), reverse=True)
         ready: list[tuple[float, int]] = []
         load = table.load
@@ -73,8 +81,8 @@ def simulate(feeds: list[list[float] | None], in_turn: bool) -> dict[str, float]
                 due, rank, number = later.pop()
                 heapq.heappush(ready, (due if in_turn else rank, number))
             if ready:
-                now += 2 * RECENT.request_seconds  # robots.txt and the feed
                 number = heapq.heappop(ready)[1]
+                now += 2 * seconds[number]  # robots.txt and the feed
                 sources[number] = read(sources[number], now)
             elif later and later[-1][0] <= now + POLICY.wait_seconds:
                 now = later[-1][0]
@@ -84,6 +92,7 @@ def simulate(feeds: list[list[float] | None], in_turn: bool) -> dict[str, float]
     return {
         "load": load,
         "median": statistics.median(delays) / 60,
+        "busy": statistics.median(busy_delays) / 60,
         "mean": statistics.fmean(delays) / 60,
         "usual": statistics.median(intervals) / 60,
         "longest": max(intervals) / 60,
@@ -91,13 +100,14 @@ def simulate(feeds: list[list[float] | None], in_turn: bool) -> dict[str, float]
 
 
 def main(shared: Path) -> None:
-    for count in (500, 1400, 10_000):
+    for count in (500, 750, 2000, 5000, 10_000):
         feeds = publications(count)
         ours, in_turn = simulate(feeds, in_turn=False), simulate(feeds, in_turn=True)
         print(
             f"{count} sources, {ours['load']:.0%} of the line: "
             f"median delay {ours['median']:.1f} min "
             f"({ours['median'] / in_turn['median']:.2f} x reading in turn), "
+            f"{ours['busy']:.1f} for busy feeds, "
             f"mean {ours['mean']:.1f} ({ours['mean'] / in_turn['mean']:.2f} x); between two reads "
             f"of a live feed {ours['usual']:.1f} min as a rule, {ours['longest']:.0f} at most",
             flush=True,

@@ -20,6 +20,7 @@ class AubeBot:
         robot.set_policy(
             host_gap_seconds=1.5, feed_interval_seconds=0, pages_total=0, max_hint_seconds=0
         )
+        robot.env["AUBEBOT_STORIES"] = "off"
         robot.add(*feeds)
 
     def before_read(self) -> None:
@@ -32,11 +33,24 @@ class AubeBot:
         return self._robot.column("SELECT count(*) FROM items")[0]
 
 
+class WithGrouping(AubeBot):
+    """As shipped. No peer groups, so the others are compared with AUBEBOT_STORIES=off."""
+
+    name = "+ grouping"
+
+    def __init__(self, robot: Robot, feeds: list[str]) -> None:
+        super().__init__(robot, feeds)
+        robot.env["AUBEBOT_STORIES"] = "on"
+
+    def entries(self) -> int:
+        return self._robot.column("SELECT count(story_id) FROM items")[0]
+
+
 def compare(title: str, feeds: list[_feeds.Editions]) -> None:
     print(f"{title}\n{'':10}" + "".join(f"{name:>30}" for name, _ in PHASES) + "   entries stored")
     ours: list[float] = []
-    for kind in (AubeBot, *PEERS):
-        if kind is not AubeBot and not kind.is_installed():
+    for kind in (AubeBot, WithGrouping, *PEERS):
+        if kind in PEERS and not kind.is_installed():
             print(f"{kind.name:10} is not installed")
             continue
         with Web() as web, installation() as robot:

@@ -43,5 +43,5 @@ def test_a_run_that_finds_the_line_stuck_says_so(robot, site):
     robot.sql("UPDATE runs SET ends_by = now() - interval '10 minutes'")
     log = robot.crawl(code=1).stderr
     assert f"process {frozen.pid}" in log
-    assert "It is stuck: it should have ended 10 minutes ago" in log
+    assert "It is stuck: it should have ended 10 min ago" in log
     assert "The line is stuck" in robot.cli("status", "--check", code=1).stdout
