@@ -138,12 +138,3 @@ def _known_signer(
     if status["trust_problem_indic"] or not status["validation_path"]:
         return None
     return str(signer.subject.human_friendly)
-
-
-def __getattr__(name: str) -> Any:
-    """Until the spider takes `Authority` from its own module."""
-    if name != "Authority":
-        raise AttributeError(name)
-    from aubebot.evidence.authority import Authority
-
-    return type(name, (Authority,), {"address": str})

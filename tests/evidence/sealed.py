@@ -41,7 +41,8 @@ def sealed(out, pages=({},), *, key=KEY, authority=None, clock_error=0, **argume
         "complete": all(page.outcome != "failed" for page in package.pages),
         "user_agent": "ProvenaExtract/1.0",
         "software": _SOFTWARE,
-        "limits": {name.lower(): value for name, value in vars(limits).items() if name.isupper()},
+        "limits": {name.lower(): value for name, value in vars(limits).items() if name.isupper()}
+        | {"window": job.browser.window},
     }
     problems = seal(package, summary, key, authority, out)
     result = Package(out)

@@ -91,7 +91,7 @@ def test_a_page_has_its_artifacts_and_context(taken):
 
 
 def test_a_challenge_is_preserved_and_never_run(taken):
-    assert taken.files["page-004/document.html"] == WALL.encode()
+    assert taken.files["page-004/document.html.txt"] == WALL.encode()
     dom = taken.files["page-004/dom.html"]
     assert b"/solve.js" in dom and b"ran" not in dom
     assert "page-004/screenshot.png" in taken.files

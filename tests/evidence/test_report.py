@@ -93,6 +93,15 @@ def test_a_partial_pages_warning_stands_above_its_picture(tmp_path):
         assert "http://shop.test/logout" in whole and "its own back-off" in whole
 
 
+def test_the_jobs_choices_are_stated(tmp_path):
+    plain = text(sheets(sealed(tmp_path / "plain.wacz"))[0])
+    assert "1280 × 800 pixels" in plain and "no POST was sent" in plain
+    choices = {"screen": "phone", "timezone": "America/Sao_Paulo", "graphql_queries": "true"}
+    chosen = text(sheets(sealed(tmp_path / "chosen.wacz", **choices))[0])
+    assert "A phone's screen" in chosen and "time zone America/Sao_Paulo" in chosen
+    assert "The job allowed queries" in chosen
+
+
 @pytest.mark.parametrize(
     "title",
     [
