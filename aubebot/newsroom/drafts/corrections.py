@@ -1,6 +1,7 @@
 """Find what has changed in the sources of published articles, and tell of it."""
 
 from collections.abc import Collection
+from functools import cache
 from typing import Any
 
 from aubebot.common.exclusions import Exclusions
@@ -14,7 +15,7 @@ _TOLD = "correction "
 def find(db: Database) -> None:
     """Bring the open corrections up to date. Only the items that changed are read."""
     with store.turn(db):
-        covering = exclusions.in_force(db).covering
+        covering = cache(exclusions.in_force(db).covering)
         due = []
         for citation in publications.citations(db):
             target = next(filter(None, map(covering, citation.addresses)), None)

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import lru_cache
 
 from aubebot.newsroom.common_words import COMMON
 from aubebot.newsroom.quantities.french import in_french
 from aubebot.newsroom.quantities.numbers import Number, numbers_in
-from aubebot.newsroom.quantities.units import DURATION
+from aubebot.newsroom.quantities.units import DURATION, Unit
 from aubebot.newsroom.stories.publishers import Item
 from aubebot.newsroom.words import plain_words
 
@@ -124,14 +125,23 @@ def _mentions(item: Item) -> list[_Mention]:
             (mention.kind, mention.number.amount) for mention in found if not mention.outranked
         }
         kinds = {kind for kind, _ in given}
-        for number in numbers_in(text, item.language):
-            if (unit := number.unit) and not number.begins_range:
-                around = plain_words(text[max(0, number.start - 60) : number.end + 60])
-                context = frozenset(w[:5] for w in around if w.isalpha() and w not in COMMON)
-                outranked = unit.kind in kinds and (unit.kind, number.amount) not in given
-                found.append(
-                    _Mention(item, number, unit.kind, unit.known, prominence, context, outranked)
-                )
+        for number, unit, context in _quantities(text, item.language):
+            outranked = unit.kind in kinds and (unit.kind, number.amount) not in given
+            found.append(
+                _Mention(item, number, unit.kind, unit.known, prominence, context, outranked)
+            )
+    return found
+
+
+@lru_cache(maxsize=1000)  # each save of a draft asks again
+def _quantities(text: str, language: str | None) -> list[tuple[Number, Unit, frozenset[str]]]:
+    """Each with the stems of the words around it."""
+    found = []
+    for number in numbers_in(text, language):
+        if number.unit and not number.begins_range:
+            around = plain_words(text[max(0, number.start - 60) : number.end + 60])
+            context = frozenset(w[:5] for w in around if w.isalpha() and w not in COMMON)
+            found.append((number, number.unit, context))
     return found
 
 
