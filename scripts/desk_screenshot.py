@@ -1,12 +1,10 @@
 """Make docs/desk.png from an invented morning: python -m scripts.desk_screenshot"""
 
 from benchmarks._installation import installation
-from tests.support.desk import COPIED, browser_page, morning, running_desk, sign_in
+from tests.support.desk import COPIED, browser_page, morning, press, running_desk, sign_in
 from tests.support.robot import ROOT
 
-TEXT = f"""# Kervaro s’éclaire à la force des marées
-
-Depuis dimanche, une turbine immergée donne 2,4 MW aux habitants de l’île. {COPIED}"""
+TEXT = f"Depuis dimanche, une turbine immergée donne 2,4 MW aux habitants de l’île. {COPIED}"
 
 with (
     installation() as robot,
@@ -16,9 +14,9 @@ with (
     morning(robot.db)
     sign_in(page, desk, "Editor")
     page.goto(f"{desk}/stories/1")
-    box = page.get_by_label("Draft", exact=True)
-    box.fill(TEXT + box.input_value().partition("Texte à écrire.")[2])
-    with page.expect_navigation():
-        page.get_by_role("button", name="Save and check").click()
+    press(page, "Take")
+    page.get_by_label("Headline").fill("Kervaro s’éclaire à la force des marées")
+    page.get_by_label("Draft", exact=True).fill(TEXT)
+    press(page, "Save and check")
     page.goto(f"{desk}/stories/1?checked")
     page.screenshot(path=ROOT / "docs" / "desk.png")

@@ -45,6 +45,8 @@ def command(
     watched = beats.watched_items(db, watches.listing(db), hours)
     listed = beats.ranked(db, beats.Beat(**typed), watched, hours, limit + 1)
     rows = [vars(story) for story in listed]
+    if not as_json:
+        rows = [row | {"last_at": row["last_on"] or row["last_at"]} for row in rows]
     if_any = ("watches",) if any(story.watches for story in listed) else ()
     columns = ("id", "publishers", "pace", "items", "last_at", *if_any, "title")
     such = "such " if any(typed.values()) else ""
@@ -65,6 +67,8 @@ def show(story: int, as_json: bool) -> None:
     rows = [asdict(item) | {"publisher": item.publisher, "date": item.date} for item in items]
     for row in rows:
         del row["body"]  # working-text
+        if row["published_on"] and not as_json:
+            row["date"] = row["published_on"]
     print_listing(rows, ("id", "date", "publisher", "copy_of", "text_status", "title"), as_json, "")
 
 

@@ -203,6 +203,7 @@ def ranked(db: Database, hours: float, limit: int | None, offset: int, choice: C
                   top.items AS tallied, present.*
            FROM top LEFT JOIN items lead ON lead.id = lead_id, LATERAL (
                SELECT count(*) AS items, array_agg(items.id ORDER BY items.id) AS item_ids,
+                      max(published_on) FILTER (WHERE published_at = last_at) AS last_on,
                       array_agg(DISTINCT coalesce(sources.name, sources.url)) AS sources,
                       array_remove(array_agg(DISTINCT language), NULL) AS languages
                FROM items JOIN sources ON sources.id = source_id WHERE story_id = top.id) present

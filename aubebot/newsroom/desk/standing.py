@@ -19,7 +19,8 @@ class Standing:
     label: str
     why: str = ""
     is_read: bool = True  # the robot will try it again by itself
-    paused_until: datetime | None = None  # as its site asked
+    paused_until: datetime | None = None  # its whole site
+    pause_asked: bool = False  # by the site, and not the robot's own choice
 
 
 def of_sources(db: Database, sources: Sequence[Any]) -> dict[int, Standing]:
@@ -27,7 +28,7 @@ def of_sources(db: Database, sources: Sequence[Any]) -> dict[int, Standing]:
     known = hosts.load(db, [host_of(source.url) for source in sources])
     return {
         source.id: _out_of_service(source, excluded.covering(source.url))
-        or _in_service(source, known[host_of(source.url)].paused_until)
+        or _in_service(source, known[host_of(source.url)])
         for source in sources
     }
 
@@ -45,15 +46,16 @@ def _out_of_service(source: Any, exclusion: str | None) -> Standing | None:
     return None
 
 
-def _in_service(source: Any, host_paused_until: float) -> Standing:
-    until = max(host_paused_until, source.held_until.timestamp() if source.held_until else 0)
+def _in_service(source: Any, host: hosts.Host) -> Standing:
+    until = max(host.paused_until, source.held_until.timestamp() if source.held_until else 0)
     pause = datetime.fromtimestamp(until, UTC) if until > time.time() else None
+    asked = host.pause_asked and until == host.paused_until
     if source.last_error:
         why = reasons.of_read(source.last_error) or _("The feed could not be read.")
         if source.outcome == "excluded":  # by its IP address, or no longer
             return Standing("plain", _("excluded at the last try"), why)
         label = _("banned") if source.outcome == "disallowed" else _("failing")
-        return Standing("bad", label, why, paused_until=pause)
+        return Standing("bad", label, why, paused_until=pause, pause_asked=asked)
     if pause:
-        return Standing("wait", _("waiting"), paused_until=pause)
+        return Standing("wait", _("waiting"), paused_until=pause, pause_asked=asked)
     return Standing("good", _("active")) if source.outcome else Standing("wait", _("not read yet"))

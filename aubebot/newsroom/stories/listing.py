@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from aubebot.common.errors import AubeBotError
@@ -32,6 +32,7 @@ class Listed:
     score: float
     first_at: datetime
     last_at: datetime
+    last_on: date | None  # the day of the last item, when its feed gave no time
     items: int
     item_ids: list[int]
     sources: list[str]

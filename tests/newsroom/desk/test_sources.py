@@ -42,6 +42,9 @@ def test_each_source_is_said_to_be_what_it_is_after_a_real_crawl(robot, client, 
     }
     for source_id, pattern in expected.items():
         assert re.search(pattern, standing(client, source_id))
+    assert "has asked for a pause" in standing(client, 8)
+    robot.sql("UPDATE hosts SET pause_asked = false")
+    assert "The robot leaves the site alone" in standing(client, 8)
     assert "Il n’y a rien à cette adresse" in standing(client, 7, "fr")
     for path in ("/sources", "/sources/11", "/audit"):
         assert not re.search("Errno|AUBEBOT_|aubebot |refused\\.", text_of(client.get(path))), path
