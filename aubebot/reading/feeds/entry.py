@@ -81,7 +81,7 @@ def cleaned(key: bytes, one: Dated, document: Document, feed_url: str) -> Entry 
 
     summary = next(filter(None, map(text_of, raw.summaries)), "")
     text = max([summary, *map(text_of, raw.contents)], key=len)
-    title = headline(raw.title) or _opening(summary or text)
+    title = title_of(raw)
     if not title and not url:
         return None
     categories = credits.categories(raw.categories)
@@ -107,6 +107,15 @@ def cleaned(key: bytes, one: Dated, document: Document, feed_url: str) -> Entry 
         notice=notice,
         past_limit=next(iter(limits_passed), None),
     )
+
+
+def title_of(raw: RawEntry) -> str:
+    """Without cleaning the entry's text, unless it has no title."""
+    if title := headline(raw.title):
+        return title
+    with suppress(PastLimit):
+        return _opening(next(filter(None, map(visible_text, (*raw.summaries, *raw.contents))), ""))
+    return ""
 
 
 def guid_of(raw: RawEntry) -> str | None:

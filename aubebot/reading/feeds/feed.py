@@ -2,23 +2,25 @@
 
 import re
 import zlib
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from aubebot.common import limits
 from aubebot.reading.charset import as_utf8
-from aubebot.reading.feeds import feed_limits
 from aubebot.reading.feeds import memory as records
-from aubebot.reading.feeds.entry import Dated, Entry, cleaned, dated, guid_of
+from aubebot.reading.feeds.entry import Entry, cleaned, guid_of, title_of
+from aubebot.reading.feeds.entry_filter import EntryFilter
 from aubebot.reading.feeds.json_feed import read_json
+from aubebot.reading.feeds.listing import Listing
 from aubebot.reading.feeds.memory import Record
-from aubebot.reading.feeds.no_feed import what_came_instead
 from aubebot.reading.feeds.raw import Document, NotAFeed, check_limit
+from aubebot.reading.feeds.sitemap import Index, Sitemap, as_document, read_sitemap
+from aubebot.reading.feeds.web_page import WebPage, read_web_page
 from aubebot.reading.feeds.xml_feed import read_xml
 from aubebot.reading.text import headline
 
 __all__ = ["Entry", "Feed", "NotAFeed", "read_feed"]
 
-_KEPT_PARSED = 200  # an entry further down is parsed again if it is chosen, to spare memory
 _JSON_START = re.compile(rb"\s*(\{|\[\s*[^A-Za-z])")
 
 
@@ -33,25 +35,65 @@ class Feed:
     on_board: list[tuple[str | None, str]] | None = None  # each notice's GUID and title
 
 
-def read_feed(
-    body: bytes, url: str, content_type: str, *, limit: float, now: float, memory: bytes = b""
-) -> Feed:
-    """Offer each entry once: the `limit` newest, and any that appears after the first read.
+@dataclass(frozen=True, slots=True, repr=False)
+class Choice:
+    """Offer each wanted entry once: the `limit` newest, and any that appears after the first read.
 
     So more than `limit` may come. What else the first read found is passed over.
     """
-    document = _open(body, url, content_type)
-    before = records.load(memory)
-    listing = _Listing(document, before or {}, now, max(limit, _KEPT_PARSED))
+
+    limit: float
+    now: float
+    memory: bytes = b""
+    filter: EntryFilter = EntryFilter()
+
+
+def read_answer(
+    body: bytes, url: str, content_type: str, choice: Choice
+) -> Feed | Sitemap | Index | WebPage:
+    """Whichever of these a source's address gave."""
+    body = as_utf8(_unpacked(body), content_type, url)
+    if document := read_json(body) if _JSON_START.match(body) else read_xml(body):
+        return _offered(document, url, choice)
+    if other := read_sitemap(body, url, choice.now) or read_web_page(body, url):
+        return other
+    raise NotAFeed(f"the answer is {'not' if body.strip() else 'empty, not'} a feed")
+
+
+def read_feed(
+    body: bytes, url: str, content_type: str, *, limit: float, now: float, memory: bytes = b""
+) -> Feed:
+    """For a body that must be a feed."""
+    found = read_answer(body, url, content_type, Choice(limit, now, memory))
+    if not isinstance(found, Feed):
+        raise NotAFeed(not_a_feed(found))
+    return found
+
+
+def not_a_feed(found: Sitemap | Index | WebPage) -> str:
+    if not isinstance(found, WebPage):
+        return "the answer is a sitemap, not a feed"
+    advice = f"; it advertises a feed at {found.likeliest[0].url}" if found.likeliest else ""
+    return f"the answer is an HTML page, not a feed{advice}"
+
+
+def read_news(news: Sequence[bytes], url: str, choice: Choice, kept: Collection[bytes]) -> Feed:
+    """The entries of sitemaps. `kept` has the keys of those in the sitemaps that did not change."""
+    return _offered(as_document(news), url, choice, kept)
+
+
+def _offered(document: Document, url: str, choice: Choice, kept: Collection[bytes] = ()) -> Feed:
+    before = records.load(choice.memory)
+    listing = Listing(document, before or {}, kept, choice.now, choice.limit)
     appeared = set() if before is None else listing.appeared()
     unchanged = frozenset(one.mark for one in listing.records.values() if not one.is_passed_over)
     entries = []
-    for key in listing.chosen(limit, appeared):
+    for key in listing.chosen(choice.limit, appeared, choice.filter):
         if entry := cleaned(key, listing.read(key), document, url):
             entries.append(entry)
             listing.records[key] = Record(listing.records[key].time, records.mark_of(entry))
         appeared.discard(key)
-    if document.entries and not entries and not unchanged:
+    if document.entries and not entries and not unchanged and not choice.filter:
         raise NotAFeed("none of the feed's entries has a title, a link or a text")
     minutes = document.ttl_minutes
     return Feed(
@@ -63,14 +105,6 @@ def read_feed(
         memory=listing.memory(appeared),
         on_board=_notices(document) if document.is_board else None,
     )
-
-
-def _open(body: bytes, url: str, content_type: str) -> Document:
-    body = as_utf8(_unpacked(body), content_type, url)
-    document = read_json(body) if _JSON_START.match(body) else read_xml(body)
-    if document is None:
-        raise NotAFeed(what_came_instead(body, url))
-    return document
 
 
 def _unpacked(body: bytes) -> bytes:
@@ -86,55 +120,4 @@ def _unpacked(body: bytes) -> bytes:
 
 
 def _notices(board: Document) -> list[tuple[str | None, str]]:
-    return [(guid_of(raw), headline(raw.title)) for raw in map(board.read, board.entries)]
-
-
-class _Listing:
-    """Every entry by its key, in the feed's order. Only unknown ones are parsed."""
-
-    def __init__(
-        self, document: Document, before: dict[bytes, Record], now: float, kept_parsed: float
-    ) -> None:
-        self._document, self._now = document, now
-        self._sources = {records.key_of(source): source for source in document.entries}
-        self._parsed: dict[bytes, Dated] = {}
-        self._unknown: dict[bytes, Record] = {}
-        for key in self._sources:
-            if key not in before:
-                one = self.read(key)
-                time = records.seconds(one.published_at)
-                self._unknown[key] = Record(time, aliases=records.aliases_of(one.raw, time))
-                if len(self._parsed) < kept_parsed:
-                    self._parsed[key] = one
-        self.records = {key: before.get(key) or self._unknown[key] for key in self._sources}
-        # These are remembered although they have gone: a feed that lost them may list them again.
-        self._gone = {
-            key: one
-            for key, one in before.items()
-            if one.is_passed_over and key not in self._sources
-        }
-
-    def read(self, key: bytes) -> Dated:
-        document = self._document
-        known = self._parsed.get(key)
-        return known or dated(document.read(self._sources[key]), document, self._now)
-
-    def appeared(self) -> set[bytes]:
-        """The unknown entries, less those that were passed over and have only been edited."""
-        edited = records.successors(self._gone, self._unknown) if self._gone else {}
-        for former_key in edited.values():
-            self._gone.pop(former_key, None)
-        return self._unknown.keys() - edited.keys()
-
-    def chosen(self, limit: float, appeared: set[bytes]) -> list[bytes]:
-        ranked = sorted(self.records, key=lambda k: records.rank(self.records[k].time, self._now))
-        chosen = [
-            key
-            for place, key in enumerate(ranked)
-            if key in appeared or (place < limit and self.records[key].is_passed_over)
-        ]
-        return chosen[: int(min(len(chosen), limit + feed_limits.WAITING))]
-
-    def memory(self, left_for_later: set[bytes]) -> bytes:
-        listed = [(key, one) for key, one in self.records.items() if key not in left_for_later]
-        return records.dump([*listed, *list(self._gone.items())[: feed_limits.ENTRIES]])
+    return [(guid_of(raw), title_of(raw)) for raw in map(board.read, board.entries)]

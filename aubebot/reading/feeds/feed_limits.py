@@ -17,6 +17,7 @@ HTML_DEPTH = 2_000
 TITLE_CHARS = 1_000  # a longer title is cut
 NAMES = 100  # of an entry's authors, categories or attachments, the first so many are kept
 NAME_CHARS = 300
+SITEMAPS = 20  # of an index, the likeliest so many are considered
 WAITING = 1_000  # further entries of a burst are left until the feed next changes
 MENDED_CHARS = 200_000  # a longer text keeps its mojibake
 LOOSE_BYTES = 256 * 1024  # further ill-formed entries are left to lxml's recovery
