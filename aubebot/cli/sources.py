@@ -30,7 +30,7 @@ def command() -> None:
 @click.option("--name", help="A name for the source; by default, its feed's title.")
 @tag_option
 def add(urls: tuple[str, ...], name: str | None, tags: tuple[str, ...]) -> None:
-    """Add feeds by address. Nothing is requested until the next crawl."""
+    """Add feeds, or home pages that advertise one. Nothing is requested until the next crawl."""
     from aubebot.common.addresses import typed
     from aubebot.reading.lists.source_list import tidy
     from aubebot.store import sources
@@ -117,16 +117,28 @@ def list_sources(as_json: bool) -> None:
 @click.option("--name", help="Its new name.")
 @tag_option
 @click.option("--untag", "untags", multiple=True, help="A label to take off. Repeat for several.")
+@click.option("--skip", multiple=True, metavar="TEXT", help="Leave out the entries that have it.")
+@click.option("--only", multiple=True, metavar="TEXT", help="Take only the entries that have it.")
 def edit(
-    which: str, url: str | None, name: str | None, tags: tuple[str, ...], untags: tuple[str, ...]
+    which: str,
+    url: str | None,
+    name: str | None,
+    tags: tuple[str, ...],
+    untags: tuple[str, ...],
+    skip: tuple[str, ...],
+    only: tuple[str, ...],
 ) -> None:
-    """Change a source's address, name or tags."""
+    """Change a source's address, name or tags, or which of its entries are taken.
+
+    --skip and --only look in titles, categories and authors, whatever the case and accents. Each
+    can be repeated, and adds to the texts given before. --skip "" and --only "" clear those.
+    """
     from aubebot.common.addresses import typed
     from aubebot.reading.lists.source_list import tidy
     from aubebot.store import source_edits, sources
 
-    if url is None and name is None and not tags and not untags:
-        raise click.UsageError("Say what to change, as with --url, --name, --tag or --untag.")
+    if url is None and name is None and not (tags or untags or skip or only):
+        raise click.UsageError("Say what to change: --url, --name, --tag, --untag, --skip, --only.")
     db = open_database()
     source = sources.one_named(db, which)
     try:
@@ -139,7 +151,12 @@ def edit(
         if name is not None:
             source_edits.rename(db, source.id, new.name)
         source_edits.retag(db, source.id, new.tags, [tag.strip() for tag in untags])
+        if skip or only:
+            texts = _added_to(source.skip_texts, skip), _added_to(source.only_texts, only)
+            source_edits.refilter(db, source.id, *texts)
     click.echo(f"Updated {new.url}")
+    if skip or only:
+        _show_filter(sources.one_named(db, str(source.id)))
     _mention_idle([sources.Addition(new.url, "updated", source.state)])
 
 
@@ -187,6 +204,18 @@ def _chosen(db: "Database", which: Sequence[str], removed_too: bool = False) -> 
 
     found = [sources.one_named(db, text, removed_too) for text in which]
     return list({row.id: row for row in found}.values())
+
+
+def _added_to(present: Sequence[str], given: Sequence[str]) -> list[str]:
+    is_cleared = any(not text.strip() for text in given)
+    return [*([] if is_cleared else present), *given]
+
+
+def _show_filter(source: Any) -> None:
+    from aubebot.reading.feeds.entry_filter import EntryFilter
+
+    told = EntryFilter(source.skip_texts, source.only_texts).in_words()
+    click.echo(f"From its next read, it takes {told}.")
 
 
 def _mention_idle(results: Sequence["Addition"]) -> None:

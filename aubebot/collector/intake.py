@@ -9,6 +9,7 @@ from aubebot.reading.feeds.feed import Feed
 from aubebot.store import items, waiting
 from aubebot.store.database import Database
 from aubebot.store.item_row import Row
+from aubebot.store.reads import Source
 
 
 class Taken(NamedTuple):
@@ -19,8 +20,7 @@ class Taken(NamedTuple):
 @dataclass(frozen=True)
 class Intake:
     db: Database
-    source_id: int
-    has_waiting: bool
+    source: Source
     limit: float
     now: float
     # Today's rules bind the entries that have waited too.
@@ -29,8 +29,8 @@ class Intake:
 
     def take(self, feed: Feed | None, offered: Mapping[bytes, Row]) -> Taken:
         """Correct the known entries and store the newest new ones. No `feed`: it is unchanged."""
-        db, source_id = self.db, self.source_id
-        held = waiting.load(db, source_id) if self.has_waiting else {}
+        db, source_id = self.db, self.source.id
+        held = waiting.load(db, source_id) if self.source.has_waiting else {}
         listed = {
             key: row
             for key, row in held.items()
@@ -40,7 +40,7 @@ class Intake:
         if feed and offered:
             kept = self._kept(offered)
             new = items.correct_known(db, source_id, feed, kept, [*listed.values()], self.now)
-        allowed = {key: row for key, row in listed.items() if not self.exclusion(row.url)}
+        allowed = {key: row for key, row in listed.items() if self._is_still_wanted(row)}
         ready = new | self._kept(allowed)
         ranked = sorted(ready, key=lambda key: self._rank(ready[key]))
         taken = {key: ready[key] for key in ranked[: int(min(self.limit, len(ranked)))]}
@@ -52,6 +52,10 @@ class Intake:
         if rows:
             items.insert(db, source_id, rows, self.now)
         return Taken(rows, overflowed=bool(left))
+
+    def _is_still_wanted(self, row: Row) -> bool:
+        is_wanted = self.source.filter.wants(row.title, row.categories, row.authors)
+        return is_wanted and not self.exclusion(row.url)
 
     def _kept(self, rows: Mapping[bytes, Row]) -> dict[bytes, Row]:
         return dict(zip(rows, self.keep([*rows.values()]), strict=True)) if rows else {}

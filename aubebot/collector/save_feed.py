@@ -1,6 +1,7 @@
 """Write how a feed's read ended."""
 
 import logging
+from contextlib import nullcontext
 
 import psycopg
 
@@ -10,7 +11,8 @@ from aubebot.collector.intake import Intake
 from aubebot.collector.results import FeedRead, FeedStopped
 from aubebot.line.run import Run
 from aubebot.reading.feeds import memory
-from aubebot.store import exclusions, ledger, notices, reads
+from aubebot.store import exclusions, index_sitemaps, ledger, notices, reads, source_kinds
+from aubebot.store.database import Database
 
 logger = logging.getLogger(__name__)
 
@@ -18,18 +20,30 @@ logger = logging.getLogger(__name__)
 def save_read(run: Run, read: FeedRead) -> int:
     """Returns how many items were new."""
     db, source, now = run.db, read.source, run.clock.now()
-    new, contents = 0, None
-    if read.feed is None and not source.has_waiting:
-        reads.succeeded(db, source.id, now, read.max_age, read.edition, None)
-    else:
-        with db.transaction():  # validators never commit before their entries
+    new, contents, is_saved = 0, None, False
+    has_entries = read.feed is not None or source.has_waiting
+    # Validators never commit before their entries. An unchanged feed takes one statement.
+    with db.transaction() if has_entries or read.kind != "feed" else nullcontext():
+        if has_entries:
             new, contents = _save_entries(run, read)
-            if not reads.succeeded(db, source.id, now, read.max_age, read.edition, contents):
-                new = 0
-                raise psycopg.Rollback
-    if read.moved_to:
+        _save_sitemaps(db, read)
+        is_saved = reads.succeeded(
+            db,
+            source,
+            now,
+            kind=read.kind,
+            max_age=read.max_age,
+            problem=read.problem,
+            edition=read.edition,
+            contents=contents,
+        )
+        if has_entries and not is_saved:
+            new = 0
+            raise psycopg.Rollback
+    if read.moved_to and is_saved:
         reads.move(db, source.id, read.moved_to, now)
-        logger.info("%s: moved to %s", source.url, read.moved_to)
+        change = "its feed is" if source.advertised_url else "moved to"
+        logger.info("%s: %s %s", source.url, change, read.moved_to)
     if read.edition is None:
         run.stats.count("feeds/bytes_saved", source.body_bytes or 0)
     run.stats.count("feeds/read" if contents else "feeds/unchanged")
@@ -37,6 +51,14 @@ def save_read(run: Run, read: FeedRead) -> int:
     if new:
         logger.info("%s: %d new", source.url, new)
     return new
+
+
+def _save_sitemaps(db: Database, read: FeedRead) -> None:
+    if read.kind == "sitemap":
+        source_kinds.note_answer(db, read.request_id, "sitemap")
+    for request_id, part in read.parts.items():
+        source_kinds.note_answer(db, request_id, "sitemap")
+        index_sitemaps.save(db, read.source.id, part)
 
 
 def _save_entries(run: Run, read: FeedRead) -> tuple[int, reads.Contents | None]:
@@ -51,7 +73,7 @@ def _save_entries(run: Run, read: FeedRead) -> tuple[int, reads.Contents | None]
     skipped = {entry.key: target for entry in entries if (target := exclusion(entry.url))}
     offered = {one.key: row_for(one, read, run.policy) for one in entries if one.key not in skipped}
     limit = run.policy.items_per_read
-    intake = Intake(db, source.id, source.has_waiting, limit, now, exclusion, read.keep)
+    intake = Intake(db, source, limit, now, exclusion, read.keep)
     rows, overflowed = intake.take(feed, offered)
     dates = [row.published_at for row in rows]
     rate = timetable.rate_after(source, dates, now) if rows else None
@@ -67,6 +89,7 @@ def _save_entries(run: Run, read: FeedRead) -> tuple[int, reads.Contents | None]
         ttl_seconds=feed.ttl_seconds,
         feed_memory=memory.without(feed.memory, skipped),
         skipped_for=sorted(set(skipped.values())),
+        filter_version=source.filter_version,
         overflowed=overflowed,
         items_a_day=rate,
     )
@@ -78,7 +101,7 @@ def save_stop(run: Run, stopped: FeedStopped) -> None:
         run.stats.count("feeds/postponed")
         return
     exchange = stopped.fetch.exchange
-    was_asked = bool(exchange or stopped.fetch.hops)
+    was_asked = bool(exchange or stopped.fetch.parent_id)
     with db.transaction():
         reads.failed(db, source.id, stop.outcome, stop.reason, now, was_asked)
         if exchange:

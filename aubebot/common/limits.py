@@ -10,6 +10,7 @@ ERROR_PAGE_BYTES = 1 * MIB
 HEADER_BYTES = 256 * 1024
 ADDRESS_CHARS = 2048
 REDIRECTS = 5
+SITEMAPS_PER_READ = 5  # of those that an index lists
 CONNECT_SECONDS = 10
 DECODING_SECONDS = 2  # of CPU, for one body
 COMPRESSED_STREAMS = 10_000  # in one body, such as the members of a gzip file

@@ -5,8 +5,10 @@ from typing import Any
 
 from psycopg.types.json import Jsonb
 
+from aubebot.reading.feeds.entry_filter import EntryFilter
 from aubebot.store.database import Database, one, tuples
 from aubebot.store.durability import durably
+from aubebot.store.source_kinds import SourceKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,23 +33,36 @@ class Source:
     typed_url: str | None  # None for an address that was given on the desk
     held_until: float | None
     has_waiting: bool  # entries that did not fit in earlier reads
+    kind: SourceKind | None
+    advertised_url: str | None  # by its home page, and asked for in place of `url`
+    is_whole: bool  # the last good read left out nothing that would be taken today
+    filter_version: int
+    skip_texts: list[str]
+    only_texts: list[str]
+
+    @property
+    def filter(self) -> EntryFilter:
+        return EntryFilter(self.skip_texts, self.only_texts)
 
 
 def active_sources(db: Database, only_id: int | None = None) -> list[Source]:
+    """An index has no entries of its own, so its validators always hold."""
     rows = tuples(
         db,
         """SELECT id, url, added_url, outcome, date_part('epoch', last_tried_at),
                   date_part('epoch', last_read_at), date_part('epoch', last_new_at),
                   items_a_day, failures, misses, greatest(max_age_seconds, ttl_seconds, 0),
-                  CASE WHEN is_whole THEN validated_url END, etag, last_modified,
+                  CASE WHEN is_whole OR kind = 'sitemap index' THEN validated_url END,
+                  etag, last_modified,
                   CASE WHEN is_whole THEN body_digest ELSE '\\x00' END, body_bytes, resume,
                   typed_url, date_part('epoch', held_until),
-                  id IN (SELECT source_id FROM waiting_entries)
+                  id IN (SELECT source_id FROM waiting_entries), kind, advertised_url, is_whole,
+                  filter_version, skip_texts, only_texts
            FROM sources, LATERAL (
-               -- Once an exclusion is lifted, "you have all of this feed" is no longer so.
+               -- A lifted exclusion or a new filter ends "you have all of this feed".
                SELECT skipped_for <@ ARRAY(SELECT target FROM exclusions WHERE lifted_at IS NULL)
-                   AS is_whole) stored
-           WHERE state = 'active' AND id = coalesce(%s, id) ORDER BY id""",
+                  AND read_filter_version = filter_version AS is_whole) stored
+           WHERE state = 'active' AND NOT is_set_aside AND id = coalesce(%s, id) ORDER BY id""",
         [only_id],
     )
     return [Source(*row) for row in rows]
@@ -72,6 +87,7 @@ class Contents:
     ttl_seconds: float | None
     feed_memory: bytes
     skipped_for: list[str]
+    filter_version: int
     overflowed: bool
     items_a_day: float | None  # None when nothing was new
 
@@ -80,6 +96,7 @@ _EDITION = """, validated_url = %(validated_url)s, etag = %(etag)s, body_bytes =
     last_modified = %(last_modified)s, body_digest = %(body_digest)s"""
 _CONTENTS = """, name = coalesce(name, %(title)s), ttl_seconds = %(ttl_seconds)s,
     feed_memory = %(feed_memory)s, skipped_for = %(skipped_for)s,
+    read_filter_version = %(filter_version)s,
     items_a_day = coalesce(%(items_a_day)s::float8, items_a_day),
     last_new_at = CASE WHEN %(items_a_day)s::float8 IS NULL THEN last_new_at
                        ELSE to_timestamp(%(now)s) END,
@@ -92,24 +109,35 @@ def feed_memory(db: Database, source_id: int) -> bytes:
 
 def succeeded(
     db: Database,
-    source_id: int,
+    source: Source,
     now: float,
+    *,
+    kind: SourceKind,
     max_age: float | None,
+    problem: str | None,
     edition: Edition | None,
     contents: Contents | None,
 ) -> bool:
-    """False if the source was removed while it was being read."""
-    values: dict[str, Any] = {"id": source_id, "now": now, "max_age": max_age}
-    values["outcome"] = "read" if contents else "unchanged"
+    """False if the source was removed, or given another address, while it was being read."""
+    values = {"id": source.id, "url": source.url, "now": now, "kind": kind, "max_age": max_age}
+    values |= {"outcome": "read" if contents else "unchanged", "problem": problem}
     for part in filter(None, (edition, contents)):
         values |= vars(part)
     query = f"""
         UPDATE sources SET outcome = %(outcome)s, last_tried_at = to_timestamp(%(now)s),
             failures = 0, misses = 0, max_age_seconds = coalesce(%(max_age)s, max_age_seconds),
-            last_error = CASE WHEN state = 'closed' THEN last_error END
+            last_error = CASE WHEN state = 'closed' THEN last_error ELSE %(problem)s END,
+            kind = %(kind)s, resume = NULL
             {_EDITION if edition else ""} {_CONTENTS if contents else ""}
-        WHERE id = %(id)s AND removed_at IS NULL"""
+        WHERE id = %(id)s AND url = %(url)s AND removed_at IS NULL"""
     return db.execute(query, values).rowcount > 0
+
+
+def index_received(db: Database, source: Source, edition: Edition) -> None:
+    query = (
+        f"UPDATE sources SET kind = 'sitemap index' {_EDITION} WHERE id = %(id)s AND url = %(url)s"
+    )
+    db.execute(query, vars(edition) | {"id": source.id, "url": source.url})
 
 
 def note_new(db: Database, source_id: int, items_a_day: float, now: float) -> None:
@@ -147,6 +175,7 @@ def close(db: Database, source_id: int, reason: str, now: float) -> None:
 
 
 def move(db: Database, source_id: int, url: str, now: float) -> None:
+    """To where permanent redirects led, or to the feed that its home page advertised."""
     query = "SELECT id, removed_at FROM sources WHERE url = %s AND id <> %s"
     if twin := db.execute(query, [url, source_id]).fetchone():
         if twin.removed_at is None:
@@ -154,6 +183,10 @@ def move(db: Database, source_id: int, url: str, now: float) -> None:
         return
     with durably(db):
         db.execute(
-            "UPDATE sources SET url = %s, moved_at = to_timestamp(%s) WHERE id = %s",
-            [url, now, source_id],
+            """UPDATE sources SET url = %(url)s, advertised_url = NULL,
+                   moved_at = CASE WHEN advertised_url IS NULL THEN to_timestamp(%(now)s) END,
+                   adopted_at = CASE WHEN advertised_url IS NULL THEN adopted_at
+                                     ELSE to_timestamp(%(now)s) END
+               WHERE id = %(id)s""",
+            {"id": source_id, "url": url, "now": now},
         )

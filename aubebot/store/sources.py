@@ -14,7 +14,7 @@ from aubebot.common.addresses import typed
 from aubebot.common.errors import AubeBotError
 from aubebot.common.folding import fold
 from aubebot.common.url_keys import source_key
-from aubebot.store import closures
+from aubebot.store import closures, index_sitemaps, source_kinds
 from aubebot.store.database import Database, one
 
 Feed = tuple[str, str | None, Sequence[str]]  # address, name, tags
@@ -88,8 +88,8 @@ def exist(db: Database) -> bool:
 
 def listing(db: Database) -> list[Any]:
     return db.execute(
-        """SELECT id, url, name, state, tags, last_read_at, last_error FROM sources
-           WHERE removed_at IS NULL ORDER BY id"""
+        """SELECT id, url, name, state, tags, last_read_at, last_error, skip_texts, only_texts
+           FROM sources WHERE removed_at IS NULL ORDER BY id"""
     ).fetchall()
 
 
@@ -152,6 +152,7 @@ def resume(db: Database, source_id: int) -> None:
             [source_id],
         )
         closures.lift(db, source_id, url)
+        source_kinds.look_again(db, source_id)
 
 
 def remove(db: Database, source_id: int, delete_items: bool) -> int:
@@ -172,6 +173,7 @@ def remove(db: Database, source_id: int, delete_items: bool) -> int:
                WHERE id = %s""",
             [source_id],
         )
+        index_sitemaps.forget(db, source_id)
         db.execute("DELETE FROM waiting_entries WHERE source_id = %s", [source_id])
         return db.execute("DELETE FROM items WHERE source_id = %s", [source_id]).rowcount
 
@@ -182,7 +184,9 @@ def with_address(db: Database, keys: Iterable[str]) -> list[Any]:
         """WITH wanted AS (
                SELECT scheme || key FROM jsonb_array_elements_text(%s) key,
                                          unnest(ARRAY['http://', 'https://']) scheme)
-           SELECT id, url, added_url, name, state, tags, closed_at, removed_at FROM sources
+           SELECT id, url, added_url, name, state, tags, closed_at, removed_at, skip_texts,
+                  only_texts
+           FROM sources
            WHERE url IN (TABLE wanted) OR added_url IN (TABLE wanted)
            ORDER BY removed_at NULLS LAST""",
         [Jsonb(list(keys))],

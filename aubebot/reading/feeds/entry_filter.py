@@ -28,6 +28,11 @@ class EntryFilter:
 
         return not has_any(self.skip) and (not self.only or has_any(self.only))
 
+    def in_words(self) -> str:
+        only, skip = (" or ".join(f"“{text}”" for text in one) for one in (self.only, self.skip))
+        taken = f"only the entries with {only}" if only else "all entries"
+        return f"{taken}, except those with {skip}" if skip else taken
+
 
 def comparable(text: str) -> str:
     return " ".join(fold(text).replace("’", "'").split())

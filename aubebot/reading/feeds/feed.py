@@ -77,6 +77,14 @@ def not_a_feed(found: Sitemap | Index | WebPage) -> str:
     return f"the answer is an HTML page, not a feed{advice}"
 
 
+def news_in(body: bytes, url: str, content_type: str) -> list[bytes] | None:
+    """The entries of a sitemap that an index lists. None if it is no news sitemap."""
+    found = read_sitemap(as_utf8(_unpacked(body), content_type, url), url, now=0)
+    if found is None:
+        raise NotAFeed("the answer is not a sitemap")
+    return found.news if isinstance(found, Sitemap) else None
+
+
 def read_news(news: Sequence[bytes], url: str, choice: Choice, kept: Collection[bytes]) -> Feed:
     """The entries of sitemaps. `kept` has the keys of those in the sitemaps that did not change."""
     return _offered(as_document(news), url, choice, kept)
