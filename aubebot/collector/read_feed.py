@@ -42,9 +42,9 @@ async def fill(run: Run, read: FeedRead, response: Response) -> Index | WebPage 
     if isinstance(found, WebPage):
         return found
     read.kind = "sitemap" if isinstance(found, Sitemap) else "sitemap index"
-    source_kinds.note_answer(run.db, read.request_id, read.kind)
     if not run.policy.sitemaps:
         if read.source.kind != "feed":  # which may well be back
+            source_kinds.note_answer(run.db, read.request_id, read.kind)
             source_kinds.set_aside(run.db, read.source.id, read.source.url, read.kind)
         raise Stop("failed", source_kinds.SITEMAPS_ARE_OFF)
     if isinstance(found, Index):

@@ -83,7 +83,6 @@ def _save_entries(run: Run, read: FeedRead) -> tuple[int, reads.Contents | None]
         return len(rows), None
     if feed.on_board is not None:
         notices.note_withdrawn(db, source.id, feed.on_board, now)
-        notices.drop_words(db, run.policy.withdrawn_seconds, now)
     return len(rows), reads.Contents(
         title=feed.title,
         ttl_seconds=feed.ttl_seconds,

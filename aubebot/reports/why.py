@@ -13,11 +13,13 @@ from aubebot.common import words
 from aubebot.common.addresses import host_of, origin_of, typed
 from aubebot.common.url_keys import page_key, spellings
 from aubebot.policy import Policy
+from aubebot.reading.feeds.entry_filter import EntryFilter
 from aubebot.reading.links import clean_link
 from aubebot.reading.rules.robots import Rules
 from aubebot.reading.text import one_line
-from aubebot.store import exclusions, history, hosts, reads, revisions, robots
+from aubebot.store import exclusions, history, hosts, index_sitemaps, reads, revisions, robots
 from aubebot.store.database import Database
+from aubebot.store.index_sitemaps import Part
 from aubebot.store.pages import chains
 
 _LAST_REQUESTS = 10
@@ -75,9 +77,13 @@ def of_source(db: Database, policy: Policy, source_id: int) -> Account | None:
     if not (source := history.source(db, source_id)):
         return None
     urls = [url for url in (source.url, source.added_url, source.validated_url) if url]
+    sitemaps = index_sitemaps.current(db, source.id) if source.kind == "sitemap index" else []
+    urls += [*filter(None, [source.advertised_url]), *(part.url for part in sitemaps)]
     asked = history.last_requests(db, list(map(host_of, urls)), [], _LAST_REQUESTS, source.id)
     dated = (
         (source.added_at, f"added as {source.added_url}"),
+        (source.edited_at, f"last given by a person, as {source.edited_url or source.added_url}"),
+        (source.adopted_at, "adopted the feed that its home page advertised"),
         (source.moved_at, f"moved for good to {source.url}"),
         (source.last_new_at, "last brought a new item"),
         (source.overflowed_at, "had more new entries than one read takes, so some had to wait"),
@@ -91,7 +97,7 @@ def of_source(db: Database, policy: Policy, source_id: int) -> Account | None:
     facts = [f"items: {kinds or 'none'}", *_rules_now(db, policy, source.url)]
     if waiting := history.waiting_entries(db, source.id):
         facts.append(f"entries that wait for a later read: {waiting}")
-    facts += _next_read(db, policy, source)
+    facts += [*_what_is_read(source, sitemaps), *_next_read(db, policy, source)]
     story = _in_order(events, facts)
     verdict = _source_verdict(source)
     return Account("source", source.id, source.url, source.name, source.state, verdict, story)
@@ -104,11 +110,28 @@ def _source_verdict(source: Any) -> str:
         return f"It is closed, until `aubebot sources resume`: {source.last_error}."
     if source.state == "paused":
         return "The operator has paused it, until `aubebot sources resume`."
+    if source.is_set_aside:
+        return f"It is not asked for, since {source.last_error}"
+    if source.last_error and source.outcome in ("read", "unchanged"):
+        return f"It is being read, but not {source.last_error}."
     if source.last_error:
         return f"Its last try gave nothing: {source.last_error}."
     if not source.outcome:
         return "It has not been read yet."
     return f"It is being read. The last try found it {source.outcome.replace('read', 'changed')}."
+
+
+def _what_is_read(source: Any, sitemaps: list[Part]) -> Iterator[str]:
+    if source.advertised_url:
+        yield f"its home page advertised {source.advertised_url}, and is not read again"
+    if source.kind == "sitemap":
+        yield "it is a sitemap, which gives titles and dates"
+    for part in sitemaps:
+        state = part.error or ("read" if part.asked_at else "not read yet")
+        state = "no news sitemap, so not asked for again" if part.is_ordinary else state
+        yield f"its index lists {part.url}: {state}"
+    if wanted := EntryFilter(source.skip_texts, source.only_texts):
+        yield f"it takes {wanted.in_words()}"
 
 
 def _next_read(db: Database, policy: Policy, row: Any) -> Iterator[str]:

@@ -17,7 +17,9 @@ def source(db: Database, source_id: int) -> Any:
 
 def source_ids(db: Database, urls: Sequence[str]) -> list[int]:
     rows = db.execute(
-        "SELECT id FROM sources WHERE url = ANY(%(urls)s) OR added_url = ANY(%(urls)s) ORDER BY id",
+        """SELECT id FROM sources
+           WHERE ARRAY[url, added_url, edited_url, advertised_url] && %(urls)s
+           UNION SELECT source_id FROM index_sitemaps WHERE url = ANY(%(urls)s) ORDER BY id""",
         {"urls": list(urls)},
     )
     return [id for (id,) in rows]

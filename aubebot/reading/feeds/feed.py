@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aubebot.common import limits
 from aubebot.reading.charset import as_utf8
@@ -45,7 +45,7 @@ class Choice:
     limit: float
     now: float
     memory: bytes = b""
-    filter: EntryFilter = EntryFilter()
+    filter: EntryFilter = field(default_factory=EntryFilter)
 
 
 def read_answer(

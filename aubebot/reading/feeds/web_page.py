@@ -33,10 +33,10 @@ _FORMAT_WORDS = re.compile(
     r"(rss|atom|rdf|json|xml)(2|20|10)?|(rss|atom)?feeds?|flux|fil|kanal|php|aspx?|html?|cgi"
     r"|alt|format|type|www|feedburner|com"
 )
-_GENERAL_WORDS = frozenset(
-    "index default main home homepage frontpage site all latest posts articles entries full "
-    "une tous tout les la a accueil vse".split()
-)
+_GENERAL_WORDS = {
+    *("index", "default", "main", "home", "homepage", "frontpage", "site", "all", "latest", "full"),
+    *("posts", "articles", "entries", "une", "tous", "tout", "les", "la", "a", "accueil", "vse"),
+}
 _MOST_FEEDS = 200
 _TITLE_CHARS = 100
 

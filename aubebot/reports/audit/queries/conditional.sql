@@ -1,7 +1,11 @@
 -- A feed's answer leaves a pair of validators for the next request to the same address: its own
 -- after a good read; after a 304 those that it has, else those that were sent. A run that broke may
 -- have stored neither. An address that has answered its own ETag with the same body gets no more.
-WITH feed AS (
+-- An index and its sitemaps each have their own pair, and the ledger says which were stored.
+WITH indexed AS MATERIALIZED (
+    SELECT source_id FROM context WHERE read_as = 'sitemap index'
+    UNION SELECT source_id FROM index_sitemaps
+), feed AS (
     SELECT id, in_span, source_id, url, parent_id, started_at,
            left(headers->>'if-none-match', 4096) AS etag,
            left(headers->>'if-modified-since', 4096) AS modified,
@@ -12,10 +16,13 @@ WITH feed AS (
            (id > (SELECT request_id FROM ignored_etags WHERE url = context.url)) IS TRUE
                AS etag_is_ignored,
            status IN (200, 304) AND error IS NULL AND refusal IS NULL
-               AND ending IN ('finished', 'out of time') AS good,
+               AND ending IN ('finished', 'out of time') AND read_as IS DISTINCT FROM 'home page'
+               AND (read_as IS NOT NULL OR indexed.source_id IS NULL) AS good,
+           CASE WHEN indexed.source_id IS NOT NULL THEN url END AS pair_of,
            nullif(answer_headers->>'etag', '') AS new_etag,
            nullif(answer_headers->>'last-modified', '') AS new_modified
-    FROM context WHERE kind = 'feed' AND (status IN (301, 302, 303, 307, 308)) IS NOT TRUE
+    FROM context LEFT JOIN indexed USING (source_id)
+    WHERE kind = 'feed' AND (status IN (301, 302, 303, 307, 308)) IS NOT TRUE
 ), left_over AS (
     SELECT id, in_span, source_id, parent_id, started_at, etag, modified, etag_is_ignored,
            lag(good) OVER w AND lag(url) OVER w = url AS owed,
@@ -24,7 +31,7 @@ WITH feed AS (
                         CASE WHEN unchanged THEN etag END)) OVER w AS left_etag,
            lag(coalesce(CASE WHEN renews THEN new_modified END,
                         CASE WHEN unchanged THEN modified END)) OVER w AS owed_modified
-    FROM feed WINDOW w AS (PARTITION BY source_id ORDER BY id)
+    FROM feed WINDOW w AS (PARTITION BY source_id, pair_of ORDER BY id)
 ), paired AS (
     SELECT *, CASE WHEN NOT etag_is_ignored OR owed_modified IS NULL THEN left_etag END AS owed_etag
     FROM left_over
@@ -43,6 +50,13 @@ SELECT id, NULL AS value,
             -- So it is to get back entries that an exclusion had kept out.
             WHEN coalesce(etag, modified) IS NULL AND EXISTS (
                 SELECT FROM exclusions WHERE lifted_at BETWEEN two_reads_ago AND paired.started_at)
+            THEN NULL
+            -- Or that a filter had, and when a source is given another address and then this one.
+            WHEN coalesce(etag, modified) IS NULL AND EXISTS (
+                SELECT FROM (SELECT source_id, changed_at FROM filter_changes
+                             UNION ALL SELECT id, edited_at FROM sources) edits
+                WHERE source_id = paired.source_id
+                  AND changed_at BETWEEN two_reads_ago AND paired.started_at)
             THEN NULL
             -- Texts that waited for their site's rules were not stored.
             WHEN EXISTS (SELECT FROM text_waits WHERE source_id = paired.source_id
