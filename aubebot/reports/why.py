@@ -77,7 +77,9 @@ def of_source(db: Database, policy: Policy, source_id: int) -> Account | None:
     if not (source := history.source(db, source_id)):
         return None
     urls = [url for url in (source.url, source.added_url, source.validated_url) if url]
-    sitemaps = index_sitemaps.current(db, source.id) if source.kind == "sitemap index" else []
+    sitemaps = (
+        index_sitemaps.current(db, source.id) if source.address_kind == "sitemap index" else []
+    )
     urls += [*filter(None, [source.advertised_url]), *(part.url for part in sitemaps)]
     asked = history.last_requests(db, list(map(host_of, urls)), [], _LAST_REQUESTS, source.id)
     dated = (
@@ -124,7 +126,7 @@ def _source_verdict(source: Any) -> str:
 def _what_is_read(source: Any, sitemaps: list[Part]) -> Iterator[str]:
     if source.advertised_url:
         yield f"its home page advertised {source.advertised_url}, and is not read again"
-    if source.kind == "sitemap":
+    if source.address_kind == "sitemap":
         yield "it is a sitemap, which gives titles and dates"
     for part in sitemaps:
         state = part.error or ("read" if part.asked_at else "not read yet")

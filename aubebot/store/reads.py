@@ -52,12 +52,12 @@ def active_sources(db: Database, only_id: int | None = None) -> list[Source]:
         """SELECT id, url, added_url, outcome, date_part('epoch', last_tried_at),
                   date_part('epoch', last_read_at), date_part('epoch', last_new_at),
                   items_a_day, failures, misses, greatest(max_age_seconds, ttl_seconds, 0),
-                  CASE WHEN is_whole OR kind = 'sitemap index' THEN validated_url END,
+                  CASE WHEN is_whole OR address_kind = 'sitemap index' THEN validated_url END,
                   etag, last_modified,
                   CASE WHEN is_whole THEN body_digest ELSE '\\x00' END, body_bytes, resume,
                   typed_url, date_part('epoch', held_until),
-                  id IN (SELECT source_id FROM waiting_entries), kind, advertised_url, is_whole,
-                  filter_version, skip_texts, only_texts
+                  id IN (SELECT source_id FROM waiting_entries), address_kind, advertised_url,
+                  is_whole, filter_version, skip_texts, only_texts
            FROM sources, LATERAL (
                -- A lifted exclusion or a new filter ends "you have all of this feed".
                SELECT skipped_for <@ ARRAY(SELECT target FROM exclusions WHERE lifted_at IS NULL)
@@ -127,16 +127,15 @@ def succeeded(
         UPDATE sources SET outcome = %(outcome)s, last_tried_at = to_timestamp(%(now)s),
             failures = 0, misses = 0, max_age_seconds = coalesce(%(max_age)s, max_age_seconds),
             last_error = CASE WHEN state = 'closed' THEN last_error ELSE %(problem)s END,
-            kind = %(kind)s, resume = NULL
+            address_kind = %(kind)s, resume = NULL
             {_EDITION if edition else ""} {_CONTENTS if contents else ""}
         WHERE id = %(id)s AND url = %(url)s AND removed_at IS NULL"""
     return db.execute(query, values).rowcount > 0
 
 
 def index_received(db: Database, source: Source, edition: Edition) -> None:
-    query = (
-        f"UPDATE sources SET kind = 'sitemap index' {_EDITION} WHERE id = %(id)s AND url = %(url)s"
-    )
+    query = f"""UPDATE sources SET address_kind = 'sitemap index' {_EDITION}
+                WHERE id = %(id)s AND url = %(url)s"""
     db.execute(query, vars(edition) | {"id": source.id, "url": source.url})
 
 

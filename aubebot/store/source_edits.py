@@ -69,8 +69,8 @@ def readdress(db: Database, source_id: int, url: str, from_desk: bool = False) -
         db.execute(
             """UPDATE sources SET url = %(url)s, edited_url = %(url)s, edited_at = now(),
                    from_desk = %(from_desk)s, moved_at = NULL, resume = NULL, misses = 0,
-                   kind = NULL, is_set_aside = false, advertised_url = NULL, adopted_at = NULL,
-                   feed_memory = '', body_digest = NULL,
+                   address_kind = NULL, is_set_aside = false, advertised_url = NULL,
+                   adopted_at = NULL, feed_memory = '', body_digest = NULL,
                    held_until = greatest(
                        held_until, (SELECT paused_until FROM hosts WHERE name = %(old_host)s))
                WHERE id = %(id)s""",

@@ -24,14 +24,17 @@ def note_answer(db: Database, request_id: int, kind: SourceKind, lists: Sequence
 def set_aside(db: Database, source_id: int, url: str, kind: SourceKind) -> None:
     """Unless the source has been given another address than `url` meanwhile."""
     with durably(db):
-        query = "UPDATE sources SET kind = %s, is_set_aside = true WHERE id = %s AND url = %s"
+        query = (
+            "UPDATE sources SET address_kind = %s, is_set_aside = true WHERE id = %s AND url = %s"
+        )
         db.execute(query, [kind, source_id, url])
 
 
 def note_advertised(db: Database, source_id: int, url: str, feed_url: str) -> None:
     with durably(db):
         db.execute(
-            "UPDATE sources SET kind = 'home page', advertised_url = %s WHERE id = %s AND url = %s",
+            """UPDATE sources SET address_kind = 'home page', advertised_url = %s
+               WHERE id = %s AND url = %s""",
             [feed_url, source_id, url],
         )
 
@@ -55,7 +58,7 @@ def apply_policy(db: Database, reads_sitemaps: bool) -> None:
         """UPDATE sources SET is_set_aside = %(aside)s, failures = 0, resume = NULL,
                outcome = CASE WHEN %(aside)s THEN 'failed' END,
                last_error = CASE WHEN %(aside)s THEN %(reason)s END
-           WHERE kind IN ('sitemap', 'sitemap index') AND state = 'active'
+           WHERE address_kind IN ('sitemap', 'sitemap index') AND state = 'active'
              AND is_set_aside <> %(aside)s""",
         {"aside": not reads_sitemaps, "reason": SITEMAPS_ARE_OFF},
     )
@@ -64,8 +67,9 @@ def apply_policy(db: Database, reads_sitemaps: bool) -> None:
 def look_again(db: Database, source_id: int) -> None:
     """The operator has resumed the source, which gives a home page to the robot anew."""
     db.execute(
-        """UPDATE sources SET kind = NULL, advertised_url = NULL, edited_at = now(), resume = NULL
-           WHERE id = %s AND kind = 'home page'""",
+        """UPDATE sources SET address_kind = NULL, advertised_url = NULL, edited_at = now(),
+                              resume = NULL
+           WHERE id = %s AND address_kind = 'home page'""",
         [source_id],
     )
     db.execute("UPDATE sources SET is_set_aside = false WHERE id = %s", [source_id])

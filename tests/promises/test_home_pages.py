@@ -69,7 +69,7 @@ def test_equally_likely_feeds_are_listed_with_the_command_that_picks_one(robot, 
     robot.crawl()
     robot.crawl()
     assert asked(site) == ["/"]
-    assert "/sport.xml" in robot.cli("status", code=1).stdout
+    assert "/sport.xml" in robot.cli("status").stdout
     robot.cli(*shlex.split(robot.source().last_error.rpartition("aubebot")[2]))
     robot.crawl()
     assert (len(robot.items()), robot.source().last_error) == (1, None)
@@ -135,4 +135,4 @@ def test_the_audit_finds_a_second_read_or_a_guess(robot, site, change, reason):
         last = "(SELECT max(id) FROM requests)"
         robot.sql(f"UPDATE requests SET {change.format(last=last)}")
         (found,) = (one for one in audit(robot.db) if one.promise == "published")
-        assert reason in str(found.examples)
+        assert reason in str(found.breaches)

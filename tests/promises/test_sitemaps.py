@@ -52,7 +52,7 @@ def last_run(robot):
 def breaches(robot, promise, change):
     with robot.db.transaction(force_rollback=True):
         robot.sql(change)
-        return next(one for one in audit(robot.db) if one.promise == promise).breaches
+        return len(next(one for one in audit(robot.db) if one.promise == promise).breaches)
 
 
 def test_a_gzipped_sitemap_gives_items_whose_pages_are_read(robot, site):
@@ -79,7 +79,7 @@ def test_without_the_key_a_sitemap_is_refused_and_left_alone(robot, site, path):
     robot.crawl()
     robot.crawl()
     assert (site.paths, stored(robot)) == (["/robots.txt", path], [])
-    assert "sitemaps = true" in robot.cli("status", code=1).stdout
+    assert "sitemaps = true" in robot.cli("status").stdout
     robot.set_policy(sitemaps=True)
     robot.crawl()
     assert (stored(robot), robot.source().last_error) == ([1], None)

@@ -1,7 +1,8 @@
 """Google News sitemaps, and the indexes that list them."""
 
+import math
 import re
-from calendar import monthrange
+from calendar import monthrange, timegm
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -46,7 +47,7 @@ def read_sitemap(xml: bytes, url: str, now: float) -> Sitemap | Index | None:
         raise NotAFeed("the sitemap is truncated: it stops before its closing tag")
     xml = xml_repair.without_controls(xml)
     if name == b"sitemapindex":
-        return Index(_current(_listed(_elements(xml, prefix + b"sitemap"), url, now)))
+        return Index(_current(_listed(_elements(xml, prefix + b"sitemap"), url, now), now))
     entries = _elements(xml, prefix + b"url")
     news = list(filter(_NEWS.search, entries))
     # With no news for two days, some generators list the home page instead.
@@ -102,23 +103,27 @@ def _listed(pieces: Sequence[bytes], index_url: str, now: float) -> list[Listed]
     for fields in map(_fields, pieces):
         if (link := clean_link(fields.get("loc", ""), index_url)) and page_key(link) != index_url:
             url = page_key(link)
+            stamp = read_date(fields.get("lastmod", ""))
             # Generators often stamp every sitemap with the present time, archives included.
-            dates = map(read_date, (fields.get("lastmod", ""), _last_day_named(url)))
-            times = [date.timestamp() for date in dates if date]
-            found[url] = Listed(url, min(*times, now) if times else None)
+            time = min(stamp.timestamp() if stamp else math.inf, _end_of_period_named(url))
+            found[url] = Listed(url, min(time, now) if time < math.inf else None)
     return list(found.values())
 
 
-def _last_day_named(url: str) -> str:
-    """The end of the year, month or day that an address such as `news-2026-03.xml` names."""
+def _end_of_period_named(url: str) -> float:
+    """Of the year, month or day that an address such as `news-2026-03.xml` names."""
     if not (named := _DAY_IN_NAME.search(_path(url))):
-        return ""
+        return math.inf
     year, month = int(named[1]), int(named[2] or 12)
-    return f"{year}-{month:02}-{named[3] or monthrange(year, month)[1]}T23:59Z"
+    return timegm((year, month, int(named[3] or monthrange(year, month)[1]), 24, 0, 0))
 
 
-def _current(sitemaps: list[Listed]) -> list[Listed]:
-    sitemaps = [one for one in sitemaps if _NAMED_NEWS.search(_path(one.url))] or sitemaps
+def _current(sitemaps: list[Listed], now: float) -> list[Listed]:
+    def is_named_for_news(url: str) -> bool:
+        is_archive = _end_of_period_named(url) < now - _CURRENT_SECONDS
+        return bool(_NAMED_NEWS.search(_path(url))) and not is_archive
+
+    sitemaps = [one for one in sitemaps if is_named_for_news(one.url)] or sitemaps
     newest = max((one.modified_at or 0 for one in sitemaps), default=0)
     times = {one: one.modified_at or newest for one in sitemaps}
     current = [one for one in sitemaps if times[one] >= newest - _CURRENT_SECONDS]

@@ -28,6 +28,7 @@ _COMMENTS = re.compile(
     r"\b(comments|commentaires|kommentare|komentar\w+|comentarios|commenti|reacties)"
     r"\b|comments?[-_ ]?(rss|feed)"
 )
+_NOT_ARTICLES = re.compile(r"\b(podcasts?|videos?|forums?|jobs|events)\b")
 # Words of an address or a title that name no subject.
 _FORMAT_WORDS = re.compile(
     r"(rss|atom|rdf|json|xml)(2|20|10)?|(rss|atom)?feeds?|flux|fil|kanal|php|aspx?|html?|cgi"
@@ -35,7 +36,7 @@ _FORMAT_WORDS = re.compile(
 )
 _GENERAL_WORDS = {
     *("index", "default", "main", "home", "homepage", "frontpage", "site", "all", "latest", "full"),
-    *("posts", "articles", "entries", "une", "tous", "tout", "les", "la", "a", "accueil", "vse"),
+    *("posts", "articles", "entries", "une", "tous", "tout", "les", "la", "accueil", "vse"),
 }
 _MOST_FEEDS = 200
 _TITLE_CHARS = 100
@@ -65,7 +66,7 @@ def read_web_page(body: bytes, url: str) -> WebPage | None:
     parser = etree.HTMLParser(encoding="utf-8", target=cast(Any, finder))
     etree.fromstring(b"".join([b"<head>", *tags]), parser)
     advertised, plain = (_distinct(links, url) for links in (finder.advertised, finder.plain))
-    if articles := [link for link in advertised if not _is_for_comments(link, url)]:
+    if articles := [link for link in advertised if not _is_for(_COMMENTS, link, url)]:
         return WebPage(_likeliest(articles, url), [])
     return WebPage([], advertised + plain)
 
@@ -107,21 +108,22 @@ def _distinct(links: Sequence[Link], page: str) -> list[Link]:
     return list(by_address.values())[:_MOST_FEEDS]
 
 
-def _is_for_comments(link: Link, page: str) -> bool:
-    """Unless that is the page's own subject, as where the word means "opinion"."""
+def _is_for(subject: re.Pattern[str], link: Link, page: str) -> bool:
+    """Unless that is the page's own subject: in Czech, "comments" also means opinion."""
     said = fold(f"{link.title} {unquote(link.url)}").replace("_", " ")
-    return bool(_COMMENTS.search(said)) and not _COMMENTS.search(fold(unquote(page)))
+    return bool(subject.search(said)) and not subject.search(fold(unquote(page)))
 
 
 def _likeliest(links: list[Link], page: str) -> list[Link]:
     """The feed of the page's own section, else that of the whole site, else any."""
     site = _words(urlsplit(page).hostname or "")
     section = _subject(page, site)
+    links = [link for link in links if not _is_for(_NOT_ARTICLES, link, page)] or links
     subjects = {link: _subject(link.url, site) for link in links}
     choices = (
         [link for link in links if subjects[link] == section],
         [link for link in links if section and subjects[link] > section],
-        [link for link in links if not subjects[link] or _has_general_title(link)],
+        [link for link in links if not subjects[link] or _has_general_title(link, links)],
         links,
     )
     distinct: list[Link] = []
@@ -138,9 +140,11 @@ def _is_another_format(link: Link, other: Link, subjects: dict[Link, set[str]]) 
     return titles_agree and bool(link.title and other.title) and link.type != other.type
 
 
-def _has_general_title(link: Link) -> bool:
-    words = _words(link.title)
-    return bool(words) and words <= _GENERAL_WORDS
+def _has_general_title(link: Link, links: list[Link]) -> bool:
+    """Such as "All articles", or "Gazette" beside "Gazette: Sport"."""
+    words = _words(link.title) - {"a"}
+    is_within_all = all(words < _words(other.title) for other in links if other != link)
+    return bool(words) and (words <= _GENERAL_WORDS or is_within_all)
 
 
 def _subject(url: str, site: set[str]) -> set[str]:

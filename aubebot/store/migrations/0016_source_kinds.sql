@@ -1,5 +1,6 @@
 ALTER TABLE sources
-    ADD kind text CHECK (kind IN ('feed', 'home page', 'sitemap', 'sitemap index')),
+    ADD address_kind text
+        CHECK (address_kind IN ('feed', 'home page', 'sitemap', 'sitemap index')),
     ADD is_set_aside boolean NOT NULL DEFAULT false,
     ADD advertised_url text,
     ADD adopted_at timestamptz,
@@ -7,7 +8,7 @@ ALTER TABLE sources
     ADD only_texts text[] NOT NULL DEFAULT '{}',
     ADD filter_version integer NOT NULL DEFAULT 0,
     ADD read_filter_version integer NOT NULL DEFAULT 0;
-COMMENT ON COLUMN sources.kind IS 'What its address has given. NULL until it has given any of the four.';
+COMMENT ON COLUMN sources.address_kind IS 'What its address has given. NULL until it has given any of the four.';
 COMMENT ON COLUMN sources.is_set_aside IS 'It is not asked for: a home page without one clear feed, or a sitemap that the policy does not allow. last_error says what to do.';
 COMMENT ON COLUMN sources.advertised_url IS 'The feed that its home page advertised. It is asked for instead, and becomes url once it has given a feed.';
 COMMENT ON COLUMN sources.adopted_at IS 'When that happened.';
@@ -15,7 +16,7 @@ COMMENT ON COLUMN sources.skip_texts IS 'An entry with one of these in its title
 COMMENT ON COLUMN sources.only_texts IS 'If there are any, only an entry with one of these is stored.';
 COMMENT ON COLUMN sources.filter_version IS 'How many times skip_texts or only_texts has changed.';
 COMMENT ON COLUMN sources.read_filter_version IS 'filter_version at the last good read. While it is behind, the feed is asked for whole.';
-UPDATE sources SET kind = 'feed' WHERE validated_url IS NOT NULL;
+UPDATE sources SET address_kind = 'feed' WHERE validated_url IS NOT NULL;
 
 CREATE TABLE filter_changes (
     source_id integer NOT NULL REFERENCES sources,
