@@ -111,7 +111,7 @@ def test_an_index_is_one_feed_with_one_forty_and_validators_for_each_part(robot,
     assert "/pages.xml" not in site.paths
     assert min(gaps(site.visits)) >= robot.policy.host_gap_seconds
     bare = "UPDATE requests SET headers = headers - 'if-none-match' WHERE url LIKE '%a.xml'"
-    assert breaches(robot, "conditional", bare) == 3
+    assert breaches(robot, "conditional", bare) == 2  # the 304 between repeats no ETag
     assert breaches(robot, "published", "UPDATE requests SET lists = '{}'") == 8
 
 

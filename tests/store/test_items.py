@@ -15,6 +15,7 @@ from aubebot.collector.entries import row_for
 from aubebot.collector.intake import Intake
 from aubebot.policy import load_policy
 from aubebot.reading.feeds.feed import NotAFeed
+from aubebot.store.reads import active_sources
 from tests.reading.feeds.test_feed import ENTRIES
 from tests.reading.feeds.test_json_feed import board, notice
 from tests.reading.samples import URL, read, rss
@@ -42,7 +43,8 @@ def save(robot):
         feed = read(body.encode(errors="surrogatepass"), limit=40, memory=memory)
         memory = feed.memory
         rows = {one.key: replace(row_for(one, answer, policy), **changes) for one in feed.entries}
-        intake = Intake(robot.db, robot.source().id, True, 40, time.time(), lambda url: None, list)
+        (source,) = active_sources(robot.db)
+        intake = Intake(robot.db, source, 40, time.time(), lambda url: None, list)
         taken, overflowed = intake.take(feed, rows)
         return len(taken), overflowed
 
