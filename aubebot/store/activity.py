@@ -9,6 +9,9 @@ from aubebot.store.database import Database, one, tuples
 _SOURCE = """id, url, name AS own_name, coalesce(name, url) AS name, state, tags, outcome,
     last_error, misses, last_tried_at, last_new_at, added_url, added_at, edited_url, edited_at,
     validated_url, moved_at, overflowed_at, held_until, closed_at, removed_at"""
+# Who wrote an item: its source, unless that is an aggregator which told whose it is.
+_OUTLET = """CASE WHEN publisher <> publisher_site OR final_url IS NOT NULL THEN publisher
+                  ELSE coalesce(sources.name, sources.url) END"""
 
 
 def beginnings(db: Database) -> Any:
@@ -53,8 +56,8 @@ def item(db: Database, item_id: int) -> Any:
 def headlines(db: Database, item_ids: Sequence[int]) -> list[Any]:
     """These items, in this order, without their text."""
     return db.execute(
-        """SELECT items.id, items.url, final_url, title, summary, collected_at, updated_at,
-                  least(published_at, collected_at) AS date, coalesce(name, sources.url) AS source
+        f"""SELECT items.id, items.url, final_url, title, summary, collected_at, updated_at,
+                  least(published_at, collected_at) AS date, {_OUTLET} AS outlet
            FROM unnest(%s::bigint[]) WITH ORDINALITY wanted (id, place) JOIN items USING (id)
            JOIN sources ON sources.id = source_id ORDER BY place""",
         [list(item_ids)],
@@ -62,11 +65,10 @@ def headlines(db: Database, item_ids: Sequence[int]) -> list[Any]:
 
 
 def outlets(db: Database, story_ids: Sequence[int]) -> dict[int, list[str]]:
-    """Who wrote each story's items, the earliest first. An aggregator gives way to its papers."""
-    query = """SELECT story_id, array_agg(name ORDER BY first) FROM (
+    """Who wrote each story's items, the earliest first."""
+    query = f"""SELECT story_id, array_agg(name ORDER BY first) FROM (
                    SELECT story_id, min(least(published_at, collected_at)) AS first,
-                          CASE WHEN publisher <> publisher_site OR final_url IS NOT NULL
-                               THEN publisher ELSE coalesce(name, sources.url) END AS name
+                          {_OUTLET} AS name
                    FROM items JOIN sources ON sources.id = source_id
                    WHERE story_id = ANY(%s::bigint[]) GROUP BY 1, 3) named
                GROUP BY story_id"""

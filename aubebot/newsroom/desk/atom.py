@@ -31,7 +31,7 @@ def _entry(item: Any) -> Any:
     entry = _ATOM.entry(
         _ATOM.id(_urn(f"item {item.id}", item.collected_at)),
         _ATOM.title(_text(item.title)),
-        _ATOM.author(_ATOM.name(_text(item.source))),
+        _ATOM.author(_ATOM.name(_text(item.outlet))),
         _ATOM.published(item.date.isoformat()),
         _ATOM.updated(_updated(item).isoformat()),
     )

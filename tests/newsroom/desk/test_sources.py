@@ -92,6 +92,17 @@ def test_a_source_from_the_desk_never_gets_the_loopback_exception(robot, post):
     assert typed == [None, None, None, kept, None, None]
 
 
+def test_a_local_server_hears_nothing_from_a_source_added_on_the_desk(robot, client, post, web):
+    del robot.env["AUBEBOT_TRUSTED_NETWORKS"]
+    robot.sql("UPDATE sources SET state = 'paused'")
+    typed, added = web.site(), web.site()
+    robot.add(publish(typed, long=1))
+    post("/sources/add", url=publish(added, long=1))
+    robot.crawl()
+    assert "/feed.xml" in typed.paths and added.all_paths == []
+    assert "private network" in standing(client, 7)
+
+
 def test_a_list_is_imported_whole_or_with_its_bad_lines_left_out(robot, post):
     assert "Added: 1. Already there: 0." in upload(post, OPML, tags="test").text
     assert robot.source(5).tags == ["Mer", "test"]

@@ -52,5 +52,6 @@ def test_a_feed_follows_its_watch_and_is_revoked_alone(client, post):
     assert client.get(first).status_code == 404
     (entry,) = feedparser.parse(io.BytesIO(client.get(second).data)).entries
     assert entry.link.startswith("https://marine.example/") and "85%" in entry.summary
+    assert entry.author == "Marine Power Weekly"
     post("/watches/1/remove")
     assert client.get(second).status_code == 404
