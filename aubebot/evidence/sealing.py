@@ -58,10 +58,13 @@ def seal(
             names, manifest = _describe(package, summary | {"timestamp_authority": None})
     signed = layout.seal(manifest, key.public_key(), key.sign(manifest), stamp)
     _publish(package.folder, names, manifest, signed, out)
-    if layout.PDF in names:
-        logger.info("The report to file is %s", _copy_beside(package.folder / layout.PDF, out))
-    else:
+    if layout.PDF not in names:
         problems.append(f"The package has no PDF: print {layout.REPORT} from it instead.")
+    else:
+        try:
+            logger.info("The report to file is %s", _move_beside(package.folder / layout.PDF, out))
+        except OSError as error:
+            problems.append(f"{layout.PDF} could not be put beside the package: {error}.")
     shutil.rmtree(package.folder)
     return problems
 
@@ -147,11 +150,10 @@ def _publish(folder: Path, names: list[str], manifest: bytes, signed: bytes, out
     draft.replace(out)
 
 
-def _copy_beside(original: Path, out: Path) -> Path:
+def _move_beside(original: Path, out: Path) -> Path:
     """`case.pdf` for `case.wacz`, or `case.2.pdf` and so on: nothing is overwritten."""
     suffixes = itertools.chain([".pdf"], (f".{n}.pdf" for n in itertools.count(2)))
     stem = out.name.removesuffix(".wacz")
     copy = next(p for s in suffixes if not os.path.lexists(p := out.with_name(stem + s)))
-    with original.open("rb") as source, copy.open("xb") as file:
-        shutil.copyfileobj(source, file)
-    return copy
+    copy.touch(exist_ok=False)
+    return original.replace(copy)
