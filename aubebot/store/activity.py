@@ -8,7 +8,8 @@ from aubebot.store.database import Database, one, tuples
 
 _SOURCE = """id, url, name AS own_name, coalesce(name, url) AS name, state, tags, outcome,
     last_error, misses, last_tried_at, last_new_at, added_url, added_at, edited_url, edited_at,
-    validated_url, moved_at, overflowed_at, held_until, closed_at, removed_at"""
+    validated_url, moved_at, overflowed_at, held_until, closed_at, removed_at, adopted_at,
+    is_set_aside, skip_texts, only_texts"""
 # Who wrote an item: its source, unless that is an aggregator which told whose it is.
 _OUTLET = """CASE WHEN publisher <> publisher_site OR final_url IS NOT NULL THEN publisher
                   ELSE coalesce(sources.name, sources.url) END"""

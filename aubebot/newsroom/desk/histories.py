@@ -25,6 +25,7 @@ def of_source(db: Database, source: Any) -> list[Event]:
         (source.added_at, _("Added as %(url)s", url=source.added_url)),
         (source.edited_at, _("Given the address %(url)s", url=source.edited_url)),
         (source.moved_at, _("Moved by its publisher to %(url)s", url=source.url)),
+        (source.adopted_at, _("Took the feed that its home page names.")),
         (source.last_new_at, _("Last brought a new item.")),
         (source.overflowed_at, _("More entries came at once than one read takes.")),
         (source.last_tried_at if source.misses else None, reasons.of_read(source.last_error)),

@@ -10,13 +10,16 @@ from aubebot.common.language import N_, _
 from aubebot.reports.health import ProblemKind
 
 _OF_A_READ = {
+    r"^this home page advertises \d+ feeds": N_("This home page has several feeds. Choose one."),
+    "^this is an HTML page": N_("This is a web page, and it names no feed of its articles."),
+    "is an HTML page": N_("This is a web page, not a feed."),
     "^erased": N_("Its text was erased at the publisher’s request."),
     "^its turn did not come": N_("Its turn did not come in time."),
     r"has excluded (?P<site>\S+)": N_("The operator has excluded %(site)s."),
     "not a public address": N_("The address is on a private network, where the robot does not go."),
     "^robots.txt forbids": N_("The site’s robots.txt forbids it."),
     "^the same feed as a closed": N_("It is the same feed as a closed source."),
-    r"which is already source (?P<id>\d+)": N_("It has moved to the address of source %(id)s."),
+    r"which is already source (?P<id>\d+)": N_("It leads to the same feed as source %(id)s."),
     "DNS does not find": N_("No site was found under this name."),
     "certificate": N_("The site’s security certificate is not valid."),
     "TLS handshake": N_("No secure connection to the site could be made."),
@@ -32,8 +35,6 @@ _OF_A_READ = {
     "HTTP (?P<code>40[123]|451)": N_("The site refuses the robot (error %(code)s)."),
     r"HTTP (?P<code>5\d\d)": N_("The site is out of order (error %(code)s)."),
     r"HTTP (?P<code>4\d\d)": N_("The site answers with error %(code)s."),
-    r"advertises.* (?P<url>https?://[^\s,;]+)": N_("This is a web page. It names a feed: %(url)s"),
-    "HTML page": N_("This is a web page, not a feed."),
     "sitemap": N_("This is a sitemap that the robot may not or cannot read."),
     "not a feed|JSON|gzip|none of the feed": N_("What the site sends is not a feed."),
     "past a limit|larger than|has more than": N_("It is larger than the robot accepts."),
@@ -73,6 +74,14 @@ _OF_THE_ROBOT: dict[ProblemKind, str] = {
 def of_read(reason: str | None) -> str:
     """Why a feed or a page gave nothing. Empty when there is no more to say than that."""
     return _sentence(_OF_A_READ, reason or "")
+
+
+def feeds_named_in(reason: str | None) -> list[tuple[str, str]]:
+    """The title and address of each feed that the operator is offered as a command."""
+    offers = re.findall(
+        r"(?:“([^“”]*)”: )?aubebot sources edit \d+ --url ('?http\S+)", reason or ""
+    )
+    return [(title, url.replace("'\"'\"'", "%27").strip("'")) for title, url in offers]
 
 
 def of_address(reason: str) -> str:

@@ -43,6 +43,8 @@ def _out_of_service(source: Any, exclusion: str | None) -> Standing | None:
         return Standing("plain", _("paused"), is_read=False)
     if source.state == "closed":
         return Standing("bad", _("closed"), reasons.of_read(source.last_error), is_read=False)
+    if source.is_set_aside:
+        return Standing("bad", _("set aside"), reasons.of_read(source.last_error), is_read=False)
     return None
 
 

@@ -3,6 +3,7 @@ import re
 import socket
 
 import pytest
+from lxml import html
 
 from tests.support.content import publish
 from tests.support.desk import text_of
@@ -101,6 +102,41 @@ def test_a_local_server_hears_nothing_from_a_source_added_on_the_desk(robot, cli
     robot.crawl()
     assert "/feed.xml" in typed.paths and added.all_paths == []
     assert "private network" in standing(client, 7)
+
+
+def test_one_of_a_home_pages_feeds_is_chosen_with_a_button(robot, client, post, site):
+    robot.sql("UPDATE sources SET state = 'paused'")
+    links = (
+        f'<link rel="alternate" type="application/rss+xml" title="{name}" href="/rss?of={name}&a">'
+        for name in ("Mer", "Terre")
+    )
+    site["/"] = f"<html><head>{''.join(links)}</head><body>Accueil</body></html>"
+    post("/sources/add", url=site.url(), tags="local")
+    robot.crawl()
+    assert standing(client, 6).startswith("set aside This home page has several feeds")
+    assert "next" not in standing(client, 6)
+    page = client.get("/sources/6")
+    assert "aubebot" not in text_of(page) and "Terre" in text_of(page, "//*[@id='offered']")
+
+    (form,) = html.fromstring(page.text).xpath("//*[@id='offered']")
+    chosen = publish(site, long=1, path="/rss?of=Terre&a")
+    assert chosen in form.xpath(".//button/@value")
+    post(form.action, url=chosen, **form.fields)
+    robot.crawl()
+    assert standing(client, 6).startswith("active") and robot.source(5).tags == ["local"]
+
+
+def test_a_sources_filter_is_edited(robot, client, post):
+    url = robot.source().url
+    post("/sources/1/edit", url=url, shown_url=url, skip="Bons plans, promos\r\n\r\nJeux", only="")
+    assert robot.source().skip_texts == ["Bons plans, promos", "Jeux"]
+    assert text_of(client.get("/sources/1"), "//textarea") == "Bons plans, promos Jeux"
+
+
+def test_a_tag_with_a_comma_outlasts_another_edit(robot, post):
+    robot.sql("UPDATE sources SET tags = ARRAY['Mer, ports']")
+    post("/sources/1/edit", url=robot.source().url, name="Vigie", tags="Mer, ports")
+    assert (robot.source().name, robot.source().tags) == ("Vigie", ["Mer, ports"])
 
 
 def test_a_list_is_imported_whole_or_with_its_bad_lines_left_out(robot, post):

@@ -72,7 +72,12 @@ def edit(source_id: int) -> ResponseReturnValue:
             if request.form["url"] != request.form.get("shown_url"):
                 source_edits.readdress(db(), source_id, feed.url, from_desk=True)
             source_edits.rename(db(), source_id, feed.name)
-            source_edits.retag(db(), source_id, feed.tags, source.tags)
+            # An imported tag can hold a comma, at which it would be cut.
+            if request.form.get("tags") != ", ".join(source.tags):
+                source_edits.retag(db(), source_id, feed.tags, source.tags)
+            if "skip" in request.form:
+                skip, only = (request.form[name].splitlines() for name in ("skip", "only"))
+                source_edits.refilter(db(), source_id, skip, only)
     except AubeBotError as error:
         return show(source_id, problem=str(error)), 400
     flash(_("The source was changed."), "good")
