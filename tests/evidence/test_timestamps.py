@@ -1,7 +1,9 @@
 """A time is shown only when its token's signature, chain and date have been checked."""
 
 import json
+import random
 import ssl
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
@@ -171,3 +173,16 @@ def test_a_file_that_is_no_certificate_is_named(tmp_path):
             with pytest.raises(AubeBotError, match=name):
                 configured(stamps, tmp_path / name)
             assert run_verify(tmp_path / "out.wacz", "--timestamp-ca", tmp_path / name).code == 2
+
+
+def test_no_changed_byte_of_a_reply_gives_another_time_or_a_crash(tmp_path):
+    now, chance = datetime.now(UTC), random.Random(0)
+    with StampingAuthority(tmp_path) as stamps:
+        authority = configured(stamps, stamps.root)
+        reply = authority.stamp(b"manifest", now)
+    true = timestamp.check(reply, b"manifest", now, authority.trusted)
+    for place in chance.sample(range(len(reply)), 200):
+        other = bytearray(reply)
+        other[place] ^= 1 << chance.randrange(8)
+        with suppress(timestamp.TimestampError):
+            assert timestamp.check(bytes(other), b"manifest", now, authority.trusted) == true
