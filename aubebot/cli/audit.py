@@ -86,16 +86,18 @@ def _promised(span: "Span") -> dict[str, str]:
     return promised(span.policies() or [current_policy()])
 
 
-def _utc(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(" ", "milliseconds").removesuffix("+00:00")
+def _time(moment: datetime, precision: str = "milliseconds") -> str:
+    """In the policy's zone. Only UTC goes without its offset."""
+    return moment.astimezone().isoformat(" ", precision).removesuffix("+00:00")
 
 
 def _heading(span: dict[str, Any], site: "SiteRecord | None") -> Iterator[str]:
     whose = f"the requests to {site.name} and its subdomains" if site else "all requests"
-    since, until = _utc(span["since"])[:19], _utc(span["until"] or datetime.now(UTC))[:19]
-    yield f"Audit of {whose} from {since} to {until}. Times are UTC."
+    since, until = (_time(span[end] or datetime.now(UTC), "seconds") for end in ("since", "until"))
+    yield f"Audit of {whose} from {since} to {until}. Times with no offset are UTC."
     if span["complete_since"] and span["complete_since"] > span["since"]:
-        yield f"The ledger was pruned: it is whole from {_utc(span['complete_since'])[:19]} only."
+        whole_from = _time(span["complete_since"], "seconds")
+        yield f"The ledger was pruned: it is whole from {whole_from} only."
     for robot in site.robots if site else ():
         yield f"Robot: {robot.user_agent}, run by {robot.operator}. Contact: {robot.contact}"
 
@@ -114,7 +116,7 @@ def _findings(found: list["Finding"], sentences: dict[str, str]) -> Iterator[str
                 break_on_hyphens=False,
             )
         for breach in finding.breaches[:_BREACHES_SHOWN]:
-            request = f"request {breach.request_id} at {_utc(breach.started_at)}"
+            request = f"request {breach.request_id} at {_time(breach.started_at)}"
             yield f"    {request}, {breach.url}: {breach.reason}"
         if finding.breach_count > _BREACHES_SHOWN:
             yield f"    and {finding.breach_count - _BREACHES_SHOWN} more"
@@ -125,14 +127,15 @@ def _findings(found: list["Finding"], sentences: dict[str, str]) -> Iterator[str
 def _site(site: "SiteRecord") -> Iterator[str]:
     yield from ("", f"Requests: {len(site.visits) or 'none'}")
     if site.visits:
-        yield f"{'id':>9}  {'started':23}  took s  {'gap s':>9}  status  {'bytes':>8}  address"
+        started = "started".ljust(len(_time(site.visits[0].started_at)))
+        yield f"{'id':>9}  {started}  took s  {'gap s':>9}  status  {'bytes':>8}  address"
     for visit in site.visits:
         took, gap = ("" if s is None else f"{s:.3f}" for s in (visit.seconds, visit.gap_seconds))
         note = "; ".join(filter(None, (visit.kind, visit.error)))
         yield (
-            f"{visit.id:9}  {_utc(visit.started_at)}  {took:>6}  {gap:>9}  {visit.status or '-':>6}"
-            f"  {visit.bytes or 0:8}  {visit.url} ({note})"
+            f"{visit.id:9}  {_time(visit.started_at)}  {took:>6}  {gap:>9}"
+            f"  {visit.status or '-':>6}  {visit.bytes or 0:8}  {visit.url} ({note})"
         )
     for text in site.robots_texts:
-        yield from ("", f"{text.url}, as obeyed from {_utc(text.first)} to {_utc(text.last)}:")
+        yield from ("", f"{text.url}, as obeyed from {_time(text.first)} to {_time(text.last)}:")
         yield from (f"  {line}" for line in text.lines or ["(no rule binds this robot)"])

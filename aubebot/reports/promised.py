@@ -13,9 +13,9 @@ CLAIMS = {
     "identity": ("disguise", "browser", "browser-outside-capture"),
     "robots": ("robots-rules",),
     "one-line": ("one-line",),
-    "gap": ("gap", "capture-gap", "delay-capped", "delay-whole"),
-    "published": ("links", "links-but-icon", "capture"),
-    "interval": ("interval", "site-interval"),
+    "gap": ("gap", "capture-gap", "delay-capped", "delay-whole", "delay-ignored"),
+    "published": ("links", "links-but-icon", "home-page", "sitemaps", "capture"),
+    "interval": ("interval", "site-interval", "site-retries"),
     "conditional": ("conditional",),
     "forty": ("feeds-capped", "feeds-whole"),
     "short-summary": ("pages-short", "pages-on-request", "pages-none"),
@@ -25,7 +25,7 @@ CLAIMS = {
     "reservation": ("reserved", "no-model", "reservations-unread"),
     "refusal": ("no-is-no", "capture-refused", "pause"),
     "exclusion": ("exclusion",),
-    "public-only": (),
+    "public-only": ("public-only",),
     "working-text": ("working-text", "drops-text"),
     "ledger": ("ledger",),
 }
@@ -39,14 +39,18 @@ def promised(policies: Sequence[Policy], language: str = "en") -> dict[str, str]
 
 
 def _under(policy: Policy, language: str) -> dict[str, str]:
-    words, true = Wording(policy, language), set(chain(*claims(policy).values()))
+    words, sections = Wording(policy, language), claims(policy)
+    true = set(chain(*sections.values()))
 
     def sentence(claim: str) -> str:
-        return "".join(span.text for span in words.sentence(claim))
+        text = "".join(span.text for span in words.sentence(claim))
+        # On the page these are the items of a list, and lean on its heading.
+        return (
+            _("What it reads: %(what)s", what=text) if claim in sections.get("reads", ()) else text
+        )
 
     nothing = _("This robot does nothing that this promise is about.")
-    said = {
+    return {
         promise: " ".join(sentence(claim) for claim in some if claim in true) or nothing
         for promise, some in CLAIMS.items()
     }
-    return said | {"public-only": _("It connects only to public addresses, over http or https.")}

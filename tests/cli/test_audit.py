@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -76,10 +77,11 @@ def test_a_sites_figures_are_those_of_its_own_log_beside_what_was_promised(robot
 
 def test_each_promise_has_its_words_on_the_public_page():
     assert list(CLAIMS) == [promise.name for promise in PROMISES]
-    words = Wording(load_policy("aubebot"), "fr")
+    with_every_figure = replace(load_policy("aubebot"), text_seconds=3600)
+    words = Wording(with_every_figure, "fr")
     assert all(words.sentence(claim) for claims in CLAIMS.values() for claim in claims)
     said = promised([load_policy("aubebot"), load_policy("praha-x")])
-    assert "does nothing" not in str(said)
+    assert "does nothing" not in str(said) and said["forty"].startswith("What it reads: ")
     assert re.search("1.5 seconds.* Later in the period: At least 3 seconds", said["gap"])
 
 
@@ -89,3 +91,13 @@ def test_each_promise_has_its_words_on_the_public_page():
 )
 def test_misuse_names_the_option(robot, options):
     assert options[0] in robot.cli("audit", *options, code=2).stderr
+
+
+def test_times_are_typed_and_shown_in_the_policys_zone(robot, site):
+    robot.set_policy(timezone="Europe/Prague")
+    robot.add(publish(site, long=1))
+    robot.crawl()
+    robot.sql("UPDATE requests SET started_at = '2026-03-01 02:12:07Z' WHERE kind = 'feed'")
+    period = "--since", "2026-03-01 03:10", "--until", "2026-03-01 03:15"
+    report = robot.cli("audit", "--host", site.host, *period, code=None).stdout
+    assert "from 2026-03-01 03:10:00+01:00" in report and "03:12:07.000+01:00" in report
