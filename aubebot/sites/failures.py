@@ -15,17 +15,21 @@ FAILURES = ("unverified", *UNUSABLE)
 
 def answer_outcome(stop: Stop, status: int | None) -> str:
     """What the site is if it goes on like this. `status` is that of the answer, if one came."""
-    cause = stop.__cause__ if stop.outcome == "unreached" else stop
-    if not isinstance(cause, Stop):
+    if stop.outcome == "unreached" and isinstance(stop.__cause__, Stop):
+        return _without_robots_txt(stop.__cause__)
+    if stop.outcome != "failed":
+        return stop.outcome
+    # The server has answered for robots.txt, so it is not dead.
+    return "broken" if status is None or status in (404, 410) or status >= 500 else "unverified"
+
+
+def _without_robots_txt(stop: Stop) -> str:
+    if stop.outcome != "failed":
+        return stop.outcome
+    if stop.answered:  # no visitor needs that file
         return "unverified"
-    if cause.outcome != "failed":
-        return cause.outcome
-    if cause is not stop and cause.answered:  # by robots.txt, which no visitor needs
-        return "unverified"
-    if status:
-        return "broken" if status in (404, 410) or status >= 500 else "unverified"
-    if tls.is_answer(cause.reason):
-        return "unverified" if tls.browsers_may_accept(cause.reason) else "broken"
+    if tls.is_answer(stop.reason):
+        return "unverified" if tls.browsers_may_accept(stop.reason) else "broken"
     return "dead"
 
 

@@ -86,6 +86,22 @@ def test_a_site_that_keeps_failing_is_dropped_and_can_come_back(robot, web):
     assert breaches(robot) == []
 
 
+def test_a_server_that_no_visitor_can_use_is_dropped_but_not_dead(robot, web):
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    hanging_up, overloaded, misnamed = web.site(), web.site(), web.site(tls=tls)
+    authority = trustme.CA()
+    authority.issue_cert("other.test").configure_cert(tls)
+    authority.cert_pem.write_to_path(robot.folder / "authority.pem")
+    robot.env["SSL_CERT_FILE"] = str(robot.folder / "authority.pem")
+    hanging_up["/"], overloaded["/"] = Reply(raw=b""), Reply(status=503)
+    robot.set_policy(site_retries=0)
+    import_sites(robot, *(site.url() for site in web.sites))
+    check(robot)
+    assert found(robot, "alive", "outcome") == [(None, "broken")] * 3
+    robot.cli("sites", "keep", misnamed.url())
+    assert top(robot, "url") == [(misnamed.url(),)]
+
+
 def test_an_icon_that_fails_stays_until_the_site_is_another(robot, site):
     import_sites(robot, publish_home(site))
     check(robot)
