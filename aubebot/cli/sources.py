@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from aubebot.cli._shared import as_cell, json_option, open_database, print_listing
+from aubebot.cli._shared import as_cell, current_policy, json_option, open_database, print_listing
 from aubebot.common.errors import AubeBotError
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ def add(urls: tuple[str, ...], name: str | None, tags: tuple[str, ...]) -> None:
     for result in results:
         click.echo(f"{said[result.change]} {result.url}")
     _mention_idle(results)
+    if any("sitemap" in result.url.lower() for result in results) and not current_policy().sitemaps:
+        click.echo("A sitemap is read only under a policy with sitemaps = true.", err=True)
 
 
 @command.command("import")

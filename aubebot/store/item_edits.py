@@ -53,7 +53,7 @@ def _edited(item: Any, row: Row, now: datetime) -> dict[str, Any]:
     is_future = row.published_at is not None and row.published_at > now
     values["announced_at"] = row.published_at if is_future else None
     if is_future:
-        values |= {"published_at": item.collected_at, "published_on": None}
+        values["published_at"] = item.collected_at
     if not _takes_text(item, row):
         values |= {name: getattr(item, name) for name in _TEXT}
     if item.text_status != "unrequested" or item.page_was_asked or not row.page_url:

@@ -105,7 +105,7 @@ def insert(db: Database, source_id: int, rows: Sequence[Row], now: float) -> Non
     with db.cursor() as cursor, cursor.copy(statement) as copy:
         for row in rows:
             announced = row.published_at if row.published_at and row.published_at > moment else None
-            stored = replace(row, published_at=moment, published_on=None) if announced else row
+            stored = replace(row, published_at=moment) if announced else row
             copy.write_row((source_id, moment, announced, *_values_of(stored)))
     if urls := [row.page_url for row in rows if row.page_url]:
         pages.share(db, urls)

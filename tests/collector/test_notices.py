@@ -2,12 +2,8 @@
 
 from datetime import date
 
-import pytest
-
 from tests.reading.feeds.test_json_feed import board, notice
 from tests.support.web import Reply
-
-pytestmark = pytest.mark.policy("praha-x")
 
 
 def closure(number, street="Korunní"):
@@ -27,7 +23,7 @@ def test_notices_keep_their_facts_until_they_have_been_gone_long_enough(robot, s
         robot.crawl()
         return robot.sql("SELECT * FROM items ORDER BY guid")
 
-    robot.set_policy(withdrawn_seconds=3600)
+    robot.set_policy(extends="praha-x", withdrawn_seconds=3600)
     robot.add(site.url("/board.json"))
     first, *others = read(closure(1, "Slezská"), closure(2), closure(3))
     assert len(others) == 2

@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 from xml.sax.saxutils import escape
 
@@ -133,6 +133,7 @@ HISTORIES = {
 
 POST, TIMES = (f'<source url="https://{name}.test">{name}</source>' for name in ("post", "times"))
 FLOOD = "Flood warning for {}. Stay indoors, keep off the roads and listen to the radio."
+BLURB = "Read the full story on our website, and subscribe to our letter for more every day."
 # An entry, and the one that takes its place in a feed that is otherwise unchanged.
 SAME = {
     "one guid, with a new link and date": (entry("a", "/a", CRANE, 5), entry("a", "/b", CRANE, 9)),
@@ -165,8 +166,49 @@ SAME = {
         entry("a", "/a/1", "Bridge closed as the river rises", 5, TEXT),
         entry("b", "/a/1", "Bridge reopens as the river falls", 305, OTHER_TEXT),
     ),
+    "a running story at a dated address, with no word in common": (
+        entry("a", "/2026/03/10/talks", "Dockers walk out", 5, TEXT),
+        entry("b", "/2026/03/10/talks", "Deal reached at midnight", 305, OTHER_TEXT),
+    ),
+    "a slug that keeps the article's number": (
+        entry("a", "/654321-crane", CRANE, 60),
+        entry("b", "/654321-bus", BUS, 60),
+    ),
+    "a slug and a figure, on the hour": (
+        entry("a", "/lifts-3", "The crane lifts 3 tonnes", 60, TEXT),
+        entry("b", "/lifts-5", "The crane lifts 5 tonnes", 60, TEXT),
+    ),
+    "a slug and a spelling, with no text": (
+        entry("a", "/a", "The new batery lasts", 5),
+        entry("b", "/b", "The new battery lasts", 5),
+    ),
 }
 DIFFERENT = {
+    "another word and no text": (
+        entry("a", "/a", "Results of the men's final", 5),
+        entry("b", "/b", "Results of the women's final", 5),
+    ),
+    "the feed's blurb, at the same minute": (
+        entry("a", "/a", CRANE, 5, BLURB),
+        entry("b", "/b", BUS, 5, BLURB),
+    ),
+    "morning and evening, with the feed's blurb": (
+        entry("a", "/a", "The morning briefing from the port", 360, BLURB),
+        entry("b", "/b", "The evening briefing from the port", 1080, BLURB),
+    ),
+    "two parts with one standfirst": (
+        entry("a", "/a", "The story of the crane, part one", 5, TEXT),
+        entry("b", "/b", "The story of the crane, part two", 5, TEXT),
+    ),
+    "one headline at two serial numbers": (
+        entry("a", "/n/101", "Letters to the editor today", 5, TEXT),
+        entry("b", "/n/102", "Letters to the editor today", 5, OTHER_TEXT),
+    ),
+    "a status page": (
+        entry("a", "/status", "Service outage in the north", 5, TEXT),
+        entry("b", "/status", "Service outage in the south", 95, OTHER_TEXT),
+    ),
+    "the front page, without guids": (entry("", "/", CRANE, 5, TEXT), entry("", "/", BUS, 95)),
     "one headline from two outlets": (
         entry("a", "/a", CRANE, 5) + POST,
         entry("b", "/b", CRANE, 5) + TIMES,
@@ -221,6 +263,26 @@ def test_notices_that_differ_only_in_their_identifiers(robot, save):
     assert save(body=board(*(notice(iri=f"urn:{n}") for n in range(3)))) == (3, False)
     save(body=board(notice("Dražba", iri="urn:7", číslo_jednací="7/26")))
     assert save(body=board(notice("Dražba", iri="urn:8", číslo_jednací="8/26"))) == (1, False)
+
+
+@pytest.mark.parametrize("key", ["iri", "spisová_značka"])
+def test_a_notice_that_replaces_its_like_is_another(save, key):
+    other = notice("Dražba", iri="urn:other")
+    save(body=board(notice(**{key: "urn:1"}), other))
+    assert save(body=board(notice(**{key: "urn:2"}), other)) == (1, False)
+
+
+def test_a_board_that_renames_every_notice_keeps_its_rows(save):
+    for prefix, new in (("urn:old", 3), ("urn:new", 0)):
+        notices = (notice(f"Dražba {n}", iri=f"{prefix}:{n}") for n in range(3))
+        assert save(body=board(*notices)) == (new, False)
+
+
+def test_a_notice_posted_ahead_keeps_its_day(robot, save):
+    day = datetime.now(UTC).date() + timedelta(days=3)
+    save(body=board(notice(vyvěšení={"datum": str(day)})))
+    (item,) = robot.items()
+    assert (item.published_on, item.published_at) == (day, item.collected_at)
 
 
 def test_only_a_correction_leaves_a_trace(robot, save):

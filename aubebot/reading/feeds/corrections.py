@@ -12,16 +12,21 @@ _COUNTED = (
 )
 _NUMBER = r"(?:\d[\d.,]{0,12}(?: \d{3})?k?|no|aucun)"
 _MARK = r"[\n()\[\]|·•,.–—-]"
+_COUNTER = rf"{_NUMBER} {_COUNTED}"
+_RESULT = rf"(?<=[,–—-]) {_NUMBER} (?:votes?|points?)"  # "The bill passes, 51 votes"
 _NOISES = (
     r"(?<=[\w/])[?#][\w%.-]+=\S*",  # an address's parameters
     rf"(?:# )?\b{_COUNTED} ?(?:: ?\d[\d.,]*k?|\(\d+\))",  # Points: 12
     # A counter stands apart, as in "[3 votes]". "Passed by 3 votes" is news.
-    rf"(?:^|(?<={_MARK})) ?{_NUMBER} {_COUNTED}(?= ?(?:$|{_MARK})| by | so far)",
+    rf"(?:^|(?<={_MARK}))(?!{_RESULT}\W*$) ?{_COUNTER}(?:, {_COUNTER})*"
+    rf"(?= ?(?:$|(?!, \d){_MARK})| by | so far)",
+    r"\b(?:viewed|read|shared|lu|vu|partagé)e? \d[\d., ]{0,12}k? (?:times|fois)\b",
+    r"(?:^|(?<=[\n.|(\[])) ?score: ?\d+(?![\d:–-])|[👍❤💬👁⭐🔁]\ufe0f? ?\d[\d.,]*k?",
     r"\b\d{1,9} (?:comments?|commentaires?|views?|vues?)\W{0,3}$",
     r"\b\d+ (?:second|minute|min|hour)s? ago|\bil y a \d+ (?:minutes?|min|heures?|h)\b",
 )
 _NOISE = re.compile("|".join(_NOISES), re.IGNORECASE)
-_SPACING = re.compile(r"[\s()\[\]|·•]+")  # what a counter leaves behind
+_SPACING = re.compile(r"""[\s()\[\]|·•'’"“”«»]+""")  # what a counter leaves, and typography
 
 
 def is_correction(before: str, after: str) -> bool:

@@ -54,7 +54,7 @@ def dated(raw: RawEntry, document: Document, now: float) -> Dated:
             language = _guessed_language(raw, document)
         if moment := read_date(text, language):
             found = Dated(raw, moment, bare_day(text, language))
-            if moment.year >= 1900 and moment.timestamp() < now + _YEAR_SECONDS:
+            if moment.year > 1900 and moment.timestamp() < now + _YEAR_SECONDS:
                 return found
             doubtful = doubtful or found
     return doubtful or Dated(raw)

@@ -96,11 +96,14 @@ class _Matcher:
     def __init__(self, entries: list[Facts], items: list[Facts], standing: list[Facts]) -> None:
         self.entries, self.items, self.standing = entries, items, standing
         self.pairs: dict[int, int] = {}
+        self._trusts_guids = False
 
     def pair_all(self, is_alone: bool, is_board: bool) -> None:
         """From the surest sign that two are the same to the weakest."""
         self._common = likeness.Common(*map(self._shared, (_title, _date, _summary)))
         guids_change = self._guids_change()
+        # Unless a board has given all its notices new GUIDs.
+        self._trusts_guids = is_board and (bool(self.standing) or not guids_change)
 
         def by_link(entry: Facts, item: Facts, is_shared: bool) -> float:
             if entry.guid and item.guid and not guids_change:
@@ -108,7 +111,9 @@ class _Matcher:
                     return _NEVER
                 is_running = not is_board and likeness.is_running_story(entry, item, is_alone)
                 return _NONE if is_running else _STRONG
-            return _STRONG if is_shared else _SOME if is_alone else _NONE
+            if is_shared:
+                return _STRONG
+            return _SOME if is_alone or likeness.is_a_section(entry.url) else _NONE
 
         def by_guid(entry: Facts, item: Facts, is_shared: bool) -> float:
             is_bumped = not is_alone and likeness.is_bumped(entry, item)
@@ -170,12 +175,16 @@ class _Matcher:
             for candidate in candidates[-_CANDIDATES:]:
                 item = self.items[candidate]
                 need = needed(entry, item, value in shared)
-                if need < _NEVER and not likeness.are_told_apart(entry, item):
+                if need < _NEVER and not self._are_apart(entry, item):
                     score = likeness.agreement(entry, item, self._common)
                     scores += [(score, candidate)] if score >= need else []
             if scores:
                 self.pairs[position] = max(scores)[1]
                 candidates.remove(self.pairs[position])
+
+    def _are_apart(self, entry: Facts, item: Facts) -> bool:
+        are_two_notices = self._trusts_guids and likeness.are_two_notices(entry, item)
+        return are_two_notices or likeness.are_told_apart(entry, item)
 
     def _shared(self, key: _Key) -> set[Hashable]:
         """The values that several entries have, in the feed now or among those stored."""

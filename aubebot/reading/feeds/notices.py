@@ -35,7 +35,11 @@ def _entry(notice: JsonObject, board: JsonObject) -> RawEntry:
     url = string(notice, "url")
     documents = objects(notice.get("dokument"))
     files = [string(document, "url") for document in documents]
-    numbers = [*strings(notice.get("číslo_jednací")), *strings(notice.get("spisová_značka"))]
+    numbers = [
+        number
+        for key in ("číslo_jednací", "spisová_značka")
+        for number in (_czech(notice, key), *strings(notice.get(key)))
+    ]
     # Many notices have the same title and day, so one without `iri` needs something of its own.
     own = [string(notice, "iri"), url, string(notice, "číslo_jednací"), *files]
     agendas = notice.get("agenda")

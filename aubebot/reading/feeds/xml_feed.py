@@ -217,7 +217,9 @@ def _links(fields: _Fields, guid: str) -> tuple[list[str], str]:
     ):
         links.append(guid)
     links += [field.get("src", "") for field in fields["content"] if _is_page(field)]
-    if (thread := _first(fields, "comments")) and thread in map(str.strip, links):
+    replies = (link.get("href", "") for link in fields["link"] if link.get("rel") == "replies")
+    threads = filter(None, (_first(fields, "comments"), *replies))
+    if thread := next((one for one in threads if one in map(str.strip, links)), None):
         # A link-sharing entry: the article is on another site, and the thread the last resort.
         others = [one for one in (*fields["link"], *fields["enclosure"]) if _is_page(one)]
         shared = [*links, *(one.get("href") or one.get("url") or "" for one in others)]

@@ -16,7 +16,7 @@ COMMENT ON COLUMN items.publisher IS 'The outlet that wrote the article: its nam
 COMMENT ON COLUMN items.publisher_site IS 'That outlet''s host name, without "www.". It is not the aggregator''s, where the entry or its redirects tell.';
 COMMENT ON COLUMN items.final_url IS 'The article''s own address, where url is known to redirect to it. Cite coalesce(final_url, url).';
 COMMENT ON COLUMN items.updated_at IS 'When the robot last saw the publisher change the title, summary or text. NULL until then.';
-COMMENT ON COLUMN items.published_on IS 'The day, when the feed gives a date without a time. published_at is then its first instant.';
+COMMENT ON COLUMN items.published_on IS 'The day, when the feed gives a date without a time. published_at is then its first instant, unless that is still to come.';
 COMMENT ON COLUMN items.reference IS 'A notice''s reference number, else its file number.';
 COMMENT ON COLUMN items.ends_on IS 'The last day on which a notice is relevant, by its board.';
 COMMENT ON COLUMN items.attachments IS 'The names of a notice''s attachments, which are never fetched.';

@@ -13,6 +13,9 @@ from tests.support.content import LONG_TEXT
         "{0} points by ana | {0} comments",
         "Read on at https://gazette.test/a?token={}f3",
         "The crane lifts. Posted {} minutes ago",
+        "La grue se lève. Lu {} fois",
+        "The crane lifts. Score: {0} 👍 {0}",
+        "The crane lifts. {0} points, {0} comments",
         "{} views · " + LONG_TEXT,
     ],
 )
@@ -25,6 +28,8 @@ def test_a_counter_or_token_is_no_correction(form):
     [
         "The ferry carries {}",
         "The bill passed by {} votes.",
+        "The bill passes, {} votes",
+        "{} votes, 20 against",
         "{} votes short of a majority",
         "The council read {} comments on the plan.",
         "Lyon beat Nantes, final score: {}-0",

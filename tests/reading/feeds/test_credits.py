@@ -78,6 +78,7 @@ def test_the_publisher_is_the_outlet_that_wrote_it(written, expected):
         f'<description><![CDATA[<p>Article URL: <a href="{ARTICLE}">x</a><p>Comments URL: ]]>'
         "</description>",
         f'<comments>{THREAD}</comments><enclosure url="{escape(ARTICLE)}" type="text/html"/>',
+        f'<link rel="replies" href="{THREAD}"/><link rel="related" href="{escape(ARTICLE)}"/>',
         f"<comments>{THREAD}</comments><guid>{escape(ARTICLE)}</guid>",
     ],
 )
