@@ -18,21 +18,19 @@ def feed_to_adopt(run: Run, read: FeedRead, page: WebPage) -> str:
     picks = _commands(source.id, links)
     # A feed that is down often gives its site's template, whose feed may be another.
     if source.kind or looks_like_a_feed(source.url):
-        what = f"{read.url}, which its home page advertised," if source.advertised_url else ""
         advice = f". To read a feed that it names: {picks}" if links else ""
-        raise Stop("failed", f"{what or 'the answer'} is an HTML page, not a feed{advice}")
+        raise Stop("failed", f"the answer is an HTML page, not a feed{advice}")
     feed_urls = [link.url for link in links] if len(page.likeliest) == 1 else []
     source_kinds.note_answer(db, read.request_id, "home page", feed_urls)
     if not feed_urls:
         source_kinds.set_aside(db, source.id, source.url, "home page")
         raise Stop("failed", _no_clear_feed(source.id, page, picks))
-    other = source_kinds.other_reader(db, source.id, feed_urls[0])
-    source_kinds.note_advertised(db, source.id, source.url, feed_urls[0])
-    if other:
+    if other := source_kinds.other_reader(db, source.id, feed_urls[0]):
         reason = f"this home page advertises {feed_urls[0]}, which is already source {other}"
         source_kinds.set_aside(db, source.id, source.url, "home page")
         reads.close(db, source.id, reason, run.clock.now())
         raise Stop("failed", reason)
+    source_kinds.note_advertised(db, source.id, source.url, feed_urls[0])
     return feed_urls[0]
 
 

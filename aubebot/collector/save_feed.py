@@ -101,11 +101,14 @@ def save_stop(run: Run, stopped: FeedStopped) -> None:
         return
     exchange = stopped.fetch.exchange
     was_asked = bool(exchange or stopped.fetch.parent_id)
+    reason = stop.reason
+    if source.advertised_url:
+        reason = f"the feed that it advertises, {source.advertised_url}: {reason}"
     with db.transaction():
-        reads.failed(db, source.id, stop.outcome, stop.reason, now, was_asked)
+        reads.failed(db, source.id, stop.outcome, reason, now, was_asked)
         if exchange:
             ledger.note_error(db, exchange.ledger_id, stop.reason)
         if exchange and exchange.status == 410:
             reads.close(db, source.id, "HTTP 410: the publisher has withdrawn the feed", now)
     run.stats.count("feeds/excluded" if stop.outcome == "excluded" else "feeds/failed")
-    logger.info("%s: %s", source.url, stop.reason)
+    logger.info("%s: %s", source.url, reason)

@@ -145,6 +145,8 @@ def _next_read(db: Database, policy: Policy, row: Any) -> Iterator[str]:
         causes.append(f"the publisher's max-age or ttl is {words.duration(source.hint_seconds)}")
     if failed := source.failures or (source.misses if source.outcome == "unreached" else 0):
         causes.append(f"it backs off after failing {failed} in a row")
+    if (source.held_until or 0) > time.time():
+        causes.append("the host of its earlier address asked for a pause")
     due = due_at(source, policy)
     when = f"at {words.moment(due)}" if due > time.time() else "now"
     yield f"its next read is due {when}: {'; '.join(causes)}"

@@ -3,6 +3,7 @@ import pytest
 from aubebot.store import source_edits
 from tests.support.collected import source
 from tests.support.content import publish
+from tests.support.web import Reply
 
 
 def test_a_feed_that_moved_without_a_redirect_is_stored_once(robot, site):
@@ -15,6 +16,22 @@ def test_a_feed_that_moved_without_a_redirect_is_stored_once(robot, site):
     assert robot.column("SELECT url FROM requests ORDER BY id")[-1] == site.url("/new.xml")
     assert len(robot.items()) == 2
     assert robot.add(old) == ["unchanged"]
+
+
+def test_a_new_address_waits_out_the_old_hosts_pause_and_takes_no_archive(robot, web):
+    old, new = web.site(), web.site()
+    robot.add(publish(old, long=2, first=99))
+    robot.crawl()
+    old["/feed.xml"] = Reply(status=429, headers={"Retry-After": "3600"})
+    robot.crawl()
+    robot.cli("sources", "edit", 1, "--url", publish(new, long=100))
+    robot.crawl()
+    assert new.paths == []
+    assert "earlier address asked for a pause" in robot.cli("why", robot.source().url).stdout
+    robot.sql("UPDATE sources SET held_until = NULL")
+    robot.crawl()
+    robot.crawl()
+    assert len(robot.items()) == 40
 
 
 def test_name_and_tags_change_together_or_not_at_all(robot):

@@ -50,6 +50,7 @@ def test_the_page_is_not_read_again_while_its_feed_fails(robot, site):
     site["/fr/rss"] = Reply(status=500)
     robot.add(site.url("/"))
     robot.crawl()
+    assert f"{site.url('/fr/rss')}: HTTP 500" in robot.source().last_error
     site["/fr/rss"] = home(("/elsewhere.xml", "Gazette"))
     robot.crawl()
     assert robot.source().url == site.url("/")
