@@ -101,7 +101,7 @@ class Capture:
             "software": self._software,
             "limits": {k.lower(): v for k, v in vars(limits).items() if k.isupper() and k != "MIB"}
             | {"page_seconds": job.page_seconds, "page_requests": job.page_requests}
-            | {"window": job.browser.window, "scroll_steps": 75}
+            | {"window": job.browser.window}
             | {name: getattr(run.policy, name) for name in ("host_gap_seconds", "request_seconds")},
         }
         about = f"software: AubeBot {_own_version()}\r\nformat: WARC File Format 1.1\r\n"

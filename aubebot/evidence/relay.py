@@ -239,6 +239,7 @@ class Relay:
             return "limit", f"{mib} MiB a resource"
         if stop:  # such as a 404, which the page may want to handle
             self._shortfalls.omit(url, *answer.why)
+            self._shortfalls.has_broken_script |= paused["resourceType"] == "Script"
             if stop.transient:  # a visitor may well have fared better
                 self._shortfalls.withhold(url, paused["resourceType"], stop.outcome)
         return None

@@ -8,6 +8,7 @@ from aubebot.common.addresses import host_of
 from aubebot.evidence.package import Package, Page
 
 _MOST_WARNINGS = 10  # `not_captured` has the rest
+_SHELL_CHARACTERS = 100  # an application may show its name before its script has run
 # The browser's names for what a page is built from. An image or a frame counts by its size.
 _BUILDING = ("Script", "Stylesheet", "XHR", "Fetch", "EventSource", "WebSocket", "Other", "Form")
 _HARMLESS = ("background", "challenge", "late")
@@ -27,6 +28,7 @@ _MEASURING_PATHS = re.compile(
 class Shortfalls:
     def __init__(self, package: Package, page: Page) -> None:
         self._package, self._page = package, page
+        self.has_broken_script = False
         self._unanswered: dict[str, str] = {}  # the browser's name for each one's kind
 
     def omit(self, url: str, cause: str, detail: str | None = None) -> None:
@@ -50,12 +52,14 @@ class Shortfalls:
             self._page.warnings.append(warning)
             self._package.log("warning", page=self._page.number, **warning)
 
-    def weigh(self, prominent: Collection[str], unread: Collection[str]) -> None:
-        """Warn of each unanswered request that the content may depend on.
+    def weigh(self, content: int, prominent: Collection[str], unread: Collection[str]) -> None:
+        """Warn of a blank page, and of each unanswered request that the content may depend on.
 
-        `prominent` are the images and frames that a visitor would miss, and `unread` the requests
-        whose answer no script waited for.
+        `content` is in characters. `prominent` are the images and frames that a visitor would
+        miss, and `unread` the requests whose answer no script waited for.
         """
+        if not content or (self.has_broken_script and content < _SHELL_CHARACTERS):
+            self.warn("blank")
         for url, kind in self._unanswered.items():
             if url in prominent or (kind in _BUILDING and url not in unread):
                 self.warn("stopped", url)

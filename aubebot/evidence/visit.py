@@ -21,7 +21,7 @@ from aubebot.evidence.shortfalls import Shortfalls
 
 _HTML = ("text/html", "application/xhtml+xml")
 # Opened under its own name, such a file would run its scripts and call the site.
-_ACTIVE = re.compile(r"html|[/+]xml$|xsl|script|^multipart/|^message/|hta$")
+_ACTIVE = re.compile(r"html|[/+]xml$|xsl|(java|ecma)script|^multipart/|^message/|hta$")
 _WITHHELD = ("disallowed", "forbidden", "excluded")
 _SANDBOXED = re.compile(r"Blocked (form submission to|opening|going to) '(.*?)' .*sandboxed")
 
@@ -42,6 +42,7 @@ class Visit:
             tab = await chromium.context.new_page()
             tab.on("websocket", self._on_websocket)
             tab.on("console", self._on_console)
+            tab.on("pageerror", self._on_script_error)
             await tab.add_init_script(PROBE)
             session = await chromium.context.new_cdp_session(tab)
             relay.main_frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
@@ -157,9 +158,9 @@ class Visit:
         if page.cause == "interrupted":
             if found["refresh"] and found["refresh"] != page.final_url:
                 relay.depart(found["refresh"])
-            if found["blank"]:
-                shortfalls.warn("blank")
-            shortfalls.weigh(found["prominent"], found["unread"])
+            if found["is_cut"]:
+                shortfalls.warn("cut")
+            shortfalls.weigh(found["content"], found["prominent"], found["unread"])
         for url in found["named"]:
             if url not in relay.asked_for:
                 shortfalls.omit(url, "unrequested")
@@ -179,6 +180,9 @@ class Visit:
             self._package.omit(self._page, self._page.url, cause, detail)
         else:
             self._page.end("failed", cause, detail)
+
+    def _on_script_error(self, error: Error) -> None:
+        self._shortfalls.has_broken_script = True
 
     def _on_websocket(self, socket: WebSocket) -> None:
         self._shortfalls.omit(socket.url, "live", "WebSocket")

@@ -55,7 +55,7 @@ class Frame:
         answer = await self.session.send("Runtime.evaluate", options | {"expression": expression})
         result: dict[str, Any] = answer["result"]
         if "exceptionDetails" in answer:
-            raise Error(result.get("description", "the page could not be read"))
+            raise Error(result.get("description") or answer["exceptionDetails"]["text"])
         return result
 
     async def _session_of(self, frame_id: str) -> CDPSession:

@@ -5,7 +5,10 @@ import base64
 import math
 import time
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
+
+from playwright.async_api import Error
 
 from aubebot.evidence import limits
 from aubebot.evidence.browser import PHONE_DENSITY
@@ -46,6 +49,7 @@ class Rendering:
             look = await self._settling.after_loading(frame)
         if look.wall is not None:
             return relay.end("refused", f"a challenge: {look.wall or 'a CAPTCHA alone'}")
+        await self._wait_for_frames()
         if browser.screen == "phone":
             await self._hold_as_phone()
         if browser.screen == "phone" or not await self._is_plain():
@@ -73,6 +77,14 @@ class Rendering:
             width, height = math.ceil(size["width"]), math.ceil(size["height"])
             yield "screenshot.png", await self._screenshot(width, height)
             yield "page.pdf", await self._print_page(height)
+
+    async def _wait_for_frames(self) -> None:
+        for number in await self._frame.call("findFrames"):
+            with suppress(Error):  # it may go at any time, as an advertisement's does
+                if child := await self._frame.child(number):
+                    look = await self._settling.after_scrolling(child, at_end=False)
+                    if look.loader:
+                        self._shortfalls.warn("waiting", look.loader)
 
     async def _hold_as_phone(self) -> None:
         send, (width, height) = self._frame.session.send, self._job.browser.window

@@ -105,6 +105,7 @@ class Screens:
         await panel.frame.call("scrollArea", 0, 0)
         await self._settling.after_scrolling(panel.frame, at_end=False)
         if is_main:
+            page.has_banner |= panel.has_banner
             page.picture = page.picture.with_unrolled(panel.picture, box)
             page.without_banner = page.without_banner.with_unrolled(panel.without_banner, box)
         elif panel.picture.tiles:

@@ -28,7 +28,7 @@ function* frozen(node) {
   if (node instanceof Text) return yield escaped(node.data);
   if (!(node instanceof Element)) return;
   const name = node.localName;
-  if (node.sheet) return yield* frozenSheet(node.sheet);
+  if (node.matches("link, style") && node.sheet) return yield* frozenSheet(node.sheet);
   if (node.matches(REMOVED)) {
     // It keeps its place, on which selectors such as :nth-child depend.
     const source = escaped(node.getAttribute("src") ?? node.getAttribute("href") ?? "");

@@ -2,7 +2,9 @@
 
 const CONSENT_NAME = /cookie|consent|gdpr|lgpd|rgpd|onetrust|didomi|usercentrics|sp_message|\bcmp/i;
 const CONSENT_WORDS = /\bcookies?\b|\b(gdpr|lgpd|rgpd)\b|your privacy|sua privacidade/i;
-let imposed = [];
+const imposed = [];  // the styles that hold for this screen's picture
+const bannersPictured = new Set();
+let banners = [];  // on this screen, with their backdrops
 
 function isFixed(element) {
   return getComputedStyle(element).position === "fixed" && !element.offsetParent;
@@ -14,17 +16,19 @@ function isLarge(element) {
 }
 
 function holdsContent(element) {
-  return closest(area, e => e === element) || element.querySelector("main")
-    || isLarge(element) && textOf(element).length > Math.max(1500, textOf(document).length / 2);
+  if (closest(area, e => e === element) || element.querySelector("main")) return true;
+  const length = isLarge(element) ? textOf(element).length : 0;
+  return length > 0 && length > textOf(document).length / 2
+    && (length > 1500 || element.scrollHeight > innerHeight * 1.5);
 }
 
 function isBanner(element) {
-  if (!isFixed(element) || element.matches("header, nav, body") || holdsContent(element)) {
-    return false;
-  }
+  const {position} = getComputedStyle(element), isNamed = CONSENT_NAME.test(namesOf(element));
+  const floats = /fixed|sticky/.test(position) || position === "absolute" && isNamed;
+  if (!floats || element.matches("header, nav, body") || holdsContent(element)) return false;
   const inSentence = line => line.data.trim().length > 15 && CONSENT_WORDS.test(line.data)
     && !closest(line, e => e.matches("a, nav")) && isShown(line);
-  return CONSENT_NAME.test(namesOf(element)) && boxOf(element).width > 150
+  return isNamed && position === "fixed" && boxOf(element).width > 150
     || [...texts(element)].some(inSentence);
 }
 
@@ -43,20 +47,23 @@ function dress(alone) {
   const {is_first, is_last, left} = view(), screen = new DOMRect(0, 0, innerWidth, innerHeight);
   const shown = [];
   for (const element of elements()) {
-    if (getComputedStyle(element).position === "sticky" && !isLarge(element)) {
+    const {position} = getComputedStyle(element);
+    if (position === "static" || position === "relative") continue;
+    const banner = isBanner(element), box = boxOf(element);
+    if (position === "sticky" && !banner && !isLarge(element)) {
       imposed.push(impose(element, {top: "auto", bottom: "auto", left: "auto", right: "auto"}));
     }
-    if (!isFixed(element) || !isShown(element) || holdsContent(element)) continue;
-    const box = boxOf(element), banner = isBanner(element);
+    if (!(banner || isFixed(element)) || !isShown(element) || holdsContent(element)) continue;
     const isScenery = isLarge(element) && !banner && !isBackdrop(element) && !textOf(element);
     if (isScenery || !overlap(box, screen)) continue;
     const isLow = box.top > innerHeight / 3 && box.bottom > innerHeight * (1 - EDGE);
-    const isDue = banner ? !self.bannersPictured?.has(element) : isLow ? is_last : is_first;
+    const isNew = !bannersPictured.has(element) || position === "absolute";  // which scrolls away
+    const isDue = banner ? isNew : isLow ? is_last : is_first;
     if (isDue && !alone && left < 1) shown.push(element);
     else hide(element);
   }
-  self.banners = shown.filter(isBanner);
-  banners.forEach(banner => self.bannersPictured?.add(banner));
+  banners = shown.filter(isBanner);
+  banners.forEach(banner => bannersPictured.add(banner));
   if (banners.length) banners.push(...shown.filter(isBackdrop));
   const isDialog = element => boxOf(element).bottom > innerHeight * (1 - EDGE)
     && boxOf(element).left < innerWidth / 2 && boxOf(element).right > innerWidth / 2;

@@ -1,7 +1,7 @@
 // Runs before the page's own scripts, and among them: it notes what they are waiting for.
 (() => {
   const {setTimeout, setInterval, clearTimeout, requestAnimationFrame, fetch, CustomEvent} = window;
-  const now = performance.now.bind(performance), stringify = JSON.stringify;
+  const now = performance.now.bind(performance), {stringify} = JSON, {URL} = window;
 
   // A page with a timer pending may be about to show more.
   const timers = new Map();
@@ -28,7 +28,14 @@
   };
 
   // A request whose answer no script reads cannot change the page, whatever its address.
-  const isRead = new Map();
+  const isRead = new Map(), onReading = new WeakMap();
+  class Answer extends Promise {  // `await` calls the `then` of a subclass
+    static [Symbol.species] = Promise;
+    then(onAnswer, onFailure) {
+      if (onAnswer) onReading.get(this)?.();
+      return super.then(onAnswer, onFailure);
+    }
+  }
   const sent = address => {
     const url = URL.parse(address?.url ?? address, document.baseURI)?.href.split("#")[0];
     if (!isRead.has(url)) isRead.set(url, false);
@@ -36,13 +43,8 @@
   };
   window.fetch = (address, options) => {
     const answer = fetch(address, options), read = sent(address);
-    if (options?.keepalive || options?.mode === "no-cors") return answer;
-    answer.constructor = undefined;  // so that `await` calls `then` too
-    answer.then = (onAnswer, onFailure) => {
-      if (onAnswer) read();
-      return Promise.prototype.then.call(answer, onAnswer, onFailure);
-    };
-    return answer;
+    if (!options?.keepalive && options?.mode !== "no-cors") onReading.set(answer, read);
+    return Object.setPrototypeOf(answer, Answer.prototype);
   };
   const xhr = XMLHttpRequest.prototype, {open, send, addEventListener: listen} = xhr;
   const addresses = new WeakMap(), heard = new WeakSet();

@@ -43,7 +43,7 @@ function record(height) {
     const {font, fontSize, color} = getComputedStyle(parentOf(node));
     seenPieces.get(area).set(key, {...piece, font, color});
     if (node instanceof Text) {
-      const [left, top] = [place.x - self.start.left, place.y - self.start.top];
+      const [left, top] = [place.x - start.left, place.y - start.top];
       found.push([left, top, place.width, place.height, parseFloat(fontSize), content]);
     }
   }
@@ -91,6 +91,15 @@ function namedFiles(all) {
     .filter(url => url?.startsWith("http"));
 }
 
+// Whether most of the text lies where no scroll bar leads, as when a script moves it instead.
+function isMostlyOutOfReach() {
+  const end = Math.max(document.scrollingElement?.scrollHeight ?? 0, innerHeight) - scrollY;
+  const lines = [...texts()], length = some => some.reduce((sum, line) => sum + line.length, 0);
+  const beyond = lines.filter(line => boxOf(line).top > end && isShown(line)
+    && !closest(line, e => areas.includes(e) || isFixed(e)));
+  return length(beyond) > 0 && length(beyond) > length(lines.filter(isShown)) / 2;
+}
+
 // All that the page's record needs, besides its pictures and its DOM.
 function inventory() {
   noteLinks();
@@ -104,7 +113,8 @@ function inventory() {
     named: namedFiles(all),
     prominent: embedded.filter(e => isLargeEnough(e) || e.alt).map(e => e.currentSrc || e.src),
     unread: probed().unread,
-    blank: isBlank(),
+    content: amountOfContent(),
+    is_cut: isMostlyOutOfReach(),
     refresh: refresh && URL.parse(refresh[1], document.baseURI)?.href || null,
   };
 }

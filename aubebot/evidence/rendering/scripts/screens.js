@@ -3,6 +3,8 @@
 const EDGE = 0.25;  // of a screen: bars lie there, and content fades in and out
 const areas = [];  // the panels that have been found
 let area = null;  // the one being pictured, or null for the window
+let start = {left: 0, top: 0};  // its scroll position at the start of its content
+let iframes = [];
 
 function scroller() {
   return area ?? document.scrollingElement ?? document.documentElement;
@@ -39,15 +41,15 @@ function findPanels() {
 function isPlain() {
   const isSpecial = element => {
     const style = getComputedStyle(element);
-    return (/fixed|sticky/.test(style.position) || style.contentVisibility === "auto")
-      && element.checkVisibility();
+    return (/fixed|sticky/.test(style.position) || style.contentVisibility === "auto"
+      || style.position === "absolute" && isBanner(element)) && element.checkVisibility();
   };
   return scroller().scrollWidth <= innerWidth && !findPanels().length && !findFrames().length
     && !elements().some(isSpecial);
 }
 
 function findFrames() {
-  self.iframes = elements().filter(e => e.matches("iframe, frame") && isShown(e));
+  iframes = elements().filter(e => e.matches("iframe, frame") && isShown(e));
   return iframes.map((frame, number) => number);
 }
 
@@ -68,17 +70,18 @@ function windowScrolls() {
 function enter(number) {
   area = areas[number] ?? null;
   area?.scrollIntoView({block: "center", inline: "center", behavior: "instant"});
+  // A page may keep itself from scrolling under a dialog in this way.
+  if (document.body && isFixed(document.body)) impose(document.body, {position: "absolute"});
   impose(area ?? document.documentElement, {scrollSnapType: "none", overflowAnchor: "none"});
   // The start is negative where content runs upwards or leftwards.
   scroller().scrollTo({left: -1e9, top: -1e9, behavior: "instant"});
-  self.start = {left: scroller().scrollLeft, top: scroller().scrollTop};
-  self.bannersPictured = new WeakSet();
+  start = {left: scroller().scrollLeft, top: scroller().scrollTop};
+  bannersPictured.clear();
   return view();
 }
 
 function scrollArea(left, top) {
-  const {left: x, top: y} = self.start ?? {left: 0, top: 0};
-  scroller().scrollTo({left: x + left, top: y + top, behavior: "instant"});
+  scroller().scrollTo({left: start.left + left, top: start.top + top, behavior: "instant"});
   return view();
 }
 
@@ -94,8 +97,8 @@ function visibleBox() {
 
 function view() {
   const element = scroller(), {x, y, width, height, lostX, lostY} = visibleBox();
-  const left = element.scrollLeft - (self.start?.left ?? 0);
-  const top = element.scrollTop - (self.start?.top ?? 0);
+  const left = element.scrollLeft - start.left;
+  const top = element.scrollTop - start.top;
   const clips = e => e && /hidden|clip/.test(getComputedStyle(e).overflowX);
   const isClipped = area ? clips(area) : clips(document.documentElement) || clips(document.body);
   return {

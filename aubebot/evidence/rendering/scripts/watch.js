@@ -24,6 +24,7 @@ const CAPTCHA = "[class*=captcha i], [id*=captcha i], [name*=captcha i], img[src
 const OTHER_FIELDS = "textarea:not([name*=captcha i]), select, [type=email], [type=password]";
 
 const changed = new Set();
+let lastChanged = [];
 const restless = new WeakSet();  // what never stops changing, such as a clock
 const observer = new MutationObserver(records => records.forEach(({target}) => changed.add(target)));
 
@@ -39,7 +40,7 @@ async function look() {
   }
   const animations = roots.flatMap(root => root.getAnimations());
   const isSparse = content.length < LITTLE_TEXT;
-  self.lastChanged = [...changed];
+  lastChanged = [...changed];
   changed.clear();
   return {
     loaded: document.readyState === "complete",
@@ -54,7 +55,7 @@ async function look() {
 }
 
 function ignoreRestless() {
-  self.lastChanged?.forEach(node => restless.add(node));
+  lastChanged.forEach(node => restless.add(node));
   for (const animation of document.getAnimations()) restless.add(animation);
 }
 
@@ -93,8 +94,16 @@ function loaderAmong(all, lines, animations, isSparse) {
     .map(a => a.effect.target).filter(e => LOADER_NAME.test(namesOf(e)));
   const busy = all.filter(e => e.matches("[aria-busy=true], progress:indeterminate")
     || e.matches("img[data-src]") && !e.currentSrc);
-  const element = [...spinning, ...busy].find(isInView);
+  const curtain = closest(document.elementFromPoint(innerWidth / 2, innerHeight / 2), isCurtain);
+  const element = curtain ?? [...spinning, ...busy].find(isInView);
   return element ? element.cloneNode().outerHTML.slice(0, 100) : null;
+}
+
+// It hides the whole page, and offers nothing to read or to do.
+function isCurtain(element) {
+  const {backgroundColor, zIndex} = getComputedStyle(element);
+  return isFixed(element) && isLarge(element) && zIndex > 0 && backgroundColor.startsWith("rgb(")
+    && textOf(element).length < 40 && !element.querySelector("a, button, input, iframe, canvas");
 }
 
 function isOnTop(node) {
@@ -113,10 +122,8 @@ function isWall(content) {
   return hasCaptcha && content.length < LITTLE_TEXT && isAllThereIs;
 }
 
-function isBlank() {
+// How many characters of content there are, up to a point. An image counts as many.
+function amountOfContent() {
   const hasMedia = elements().some(element => element.matches(MEDIA) && isContent(element));
-  const content = contentOf(texts());
-  const hasEmptyMount = [...document.querySelectorAll("main, #root, #app, #__next, app-root")]
-    .some(mount => !mount.firstElementChild && !textOf(mount));
-  return !hasMedia && (!content || hasEmptyMount && content.length < LITTLE_TEXT);
+  return hasMedia ? LITTLE_TEXT : contentOf(texts()).length;
 }
