@@ -25,7 +25,7 @@ from aubebot.line.spider import PoliteSpider
 from aubebot.middlewares.quota import Quota
 from aubebot.newsroom import in_a_run
 from aubebot.pipelines import Store
-from aubebot.store import backlog, reads, runs, sources
+from aubebot.store import backlog, reads, runs, source_kinds, sources
 from aubebot.store.backlog import WaitingPage
 from aubebot.store.database import Database
 
@@ -90,6 +90,7 @@ class FeedsSpider(PoliteSpider):
     def _due_feeds(self) -> list[Request]:
         run = self.run
         backlog.apply_policy(run.db, run.policy, run.clock.confirmed)
+        source_kinds.apply_policy(run.db, run.policy.sitemaps)
         chosen = sources.selected(run.db, self.source, self.tag)
         self._sources = {
             source.id: source
