@@ -41,7 +41,8 @@ def request_pages(view: View) -> None:
             granted += decision.granted
             if not decision.granted:
                 why = reasons.of_read(decision.message)
-                flash(f"{item.publisher} · {_('The page cannot be requested.')} {why}", "bad")
+                refusal = _("The page cannot be requested. %(why)s", why=why)
+                flash(f"{item.publisher} · {refusal}", "bad")
     if granted:
         message = ngettext(
             "%(num)s page is first in line for the robot's next run.",
