@@ -12,6 +12,8 @@ from tldextract import TLDExtract
 
 from benchmarks._pages import pages_in
 
+# Seventeen rows give no address, count as one site and are trained on. One is from this site.
+_ALSO_UNNAMED = "womencantalksports"
 _DOMAIN = TLDExtract(suffix_list_urls=(), cache_dir=None)
 _OWN_ADDRESS = re.compile(rb"<(?:link|meta)\b(?=[^>]*(?:canonical|og:url))[^>]*?(https?://[\w.-]+)")
 
@@ -27,7 +29,7 @@ class Case:
     @property
     def is_held_out(self):
         """A third of the sites, which nothing may be tuned on."""
-        return zlib.crc32(self.site.encode()) % 3 == 0
+        return zlib.crc32(self.site.encode()) % 3 == 0 and self.site != _ALSO_UNNAMED
 
 
 def cases_in(shared):

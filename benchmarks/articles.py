@@ -1,8 +1,11 @@
 """Article text against the truth, beside trafilatura without comments, on held-out sites."""
 
+from statistics import mean
+
 from aubebot.reading.articles.article import read_article
+from aubebot.reading.language import detect_language
 from aubebot.reading.page import UnreadablePage, parse_page
-from benchmarks._articles import cases_in, score
+from benchmarks._articles import cases_in, score, tally
 from benchmarks._pages import HTML, timed
 
 LEADS = {"fundus": 0.015, "readability": 0.010, "trafilatura": 0.005, "scrapinghub": 0}  # in F1
@@ -19,6 +22,15 @@ def theirs(body):
     import trafilatura
 
     return trafilatura.extract(body, include_comments=False) or ""
+
+
+def _french(cases):
+    """Too few to score by set, so this is the mean of each page's F1."""
+    french = [case for case in cases if detect_language(theirs(case.body)) == "fr"]
+    for label, reader in (("AubeBot", ours), ("trafilatura", theirs)):
+        tallies = [tally(case, reader(case.body)) for case in french]
+        f1 = mean(2 * right / (given + wanted) for right, given, wanted in tallies)
+        print(f"{'French':12}{len(french):4}  {label:12}{f1:24.3f}")
 
 
 def main(shared):
@@ -41,6 +53,7 @@ def main(shared):
             misses.append(f"{name}: F1 is not {lead} ahead")
         if lost > their_lost:
             misses.append(f"{name}: more pages are lost")
+    _french(cases)
     print(f"CPU: {spent[ours] / spent[theirs]:.2f} times trafilatura's")
     if spent[ours] > spent[theirs]:
         misses.append("more CPU than trafilatura")

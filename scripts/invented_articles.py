@@ -25,9 +25,17 @@ PARTS = [
     "<table><tr><td>{line}</td><td>{sentence}</td></tr><tr><td>{line}</td><td>12</td></tr></table>",
     "<blockquote><p>{sentence}</p></blockquote>",
     '<div class="update"><h2>{line}</h2><div><p>{text}</p></div></div>',
+    "<article><h2>{line}</h2><p>{text}</p></article>",
+    "<p>{line}.</p>",
 ]
 BOXES = ["{}", "{}", "<div>{}</div>", '<section class="NAME"><div>{}</div></section>']
 BOXES += ['<div class="NAME">{}</div>']
+PHOTO = "<figure><img><figcaption>{text}</figcaption></figure>"
+SUMMARIES = [
+    '<div class="summary"><p>{text}</p></div>',
+    '<aside class="summary"><ul><li>{text}</li><li>{sentence}</li></ul></aside>',
+    "<header><p>{text}</p></header>",
+]
 ODD_WRAPPERS = [
     '<div class="comments-open"><div class="comment-target">{}</div></div>',
     '<div class="gallery"><div class="caption">{}</div></div>',
@@ -38,10 +46,17 @@ MARGINS = [
     ("{}", ""),
     ("<aside>{}</aside>", "<p>{text}</p>"),
     ('<div id="discussion">{}</div>', '<div class="comment"><b>{line}</b><p>{text}</p></div>'),
-    (
-        "<div>{}</div>",
-        '<div class="t"><h3><a href="/b">{line} {line}</a></h3><p>{sentence}</p></div>',
-    ),
+    ("<div>{}</div>", '<div><b>{line}</b><p>{text}</p><a href="/r">Reply</a></div>'),
+    ("<div>{}</div>", '<div><h3><a href="/b">{line} {line}</a></h3><p>{sentence}</p></div>'),
+    ("<div>{}</div>", '<article><h2><a href="/b">{line} {line}</a></h2><p>{text}</p></article>'),
+    ("<ul>{}</ul>", '<li><a href="/b">{line} {line}</a><p>{text}</p></li>'),
+    ("<article><h1>The next story</h1>{}</article>", "<p>{text}</p>"),
+]
+# The headline, the text and the margin.
+LAYOUTS = [
+    "<OUTER><h1>{}</h1>{}</OUTER>{}",
+    '<a href="/">Home</a><OUTER><h1>{}</h1>{}</OUTER>{}<footer>Gazette</footer>',
+    "<main><h1>{}</h1><article>{}</article>{}</main>",
 ]
 
 
@@ -67,11 +82,13 @@ def _case(chance):
     text = "".join(box.format(run_of(form)) for box, form in zip(boxes, forms, strict=True))
     if chance.random() < 0.2:
         text = f"<p>{words(12, 25)}.</p>{chance.choice(ODD_WRAPPERS).format(text)}"
+    elif chance.random() < 0.04:
+        text = f"<p>{words(12, 25)}.</p>" + re.sub(r"\{(\w+)\}", written, PHOTO * 10)
+    elif chance.random() < 0.2:
+        text = re.sub(r"\{(\w+)\}", written, chance.choice(SUMMARIES)) + text
     title, outer = words(5, 9), chance.choice(["main", "article", "div"])
     margin, form = chance.choice(MARGINS)
-    page = (
-        f"<title>{title}</title><body><{outer}><h1>{title}</h1>{text}</{outer}>"
-        f"{margin.format(run_of(form))}"
-    )
+    layout = chance.choice(LAYOUTS).replace("OUTER", outer)
+    page = f"<title>{title}</title><body>{layout.format(title, text, margin.format(run_of(form)))}"
     truth = {"paragraphs": [re.sub("<.*?>", " ", text)], "optional": []}
     return Case("", "invented", "", page.encode(), truth)

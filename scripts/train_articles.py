@@ -14,7 +14,7 @@ import trafilatura
 
 from aubebot.reading.articles import model
 from aubebot.reading.articles.article import clues
-from aubebot.reading.articles.clutter import without_clutter
+from aubebot.reading.articles.clutter import text_blocks, without_clutter
 from aubebot.reading.articles.features import features
 from aubebot.reading.articles.hints import letters
 from aubebot.reading.page import parse_page
@@ -22,7 +22,7 @@ from benchmarks._articles import cases_in, shingles
 from scripts.invented_articles import invented_cases
 
 TREES = 250
-INVENTED_WORTH = 1.5  # beside 25 for a page with its whole text, and up to 16 for one with snippets
+INVENTED_WORTH = 1  # beside 25 for a page with its whole text, and up to 16 for one with snippets
 SETTINGS = {
     "objective": "binary",
     "max_depth": model.DEPTH,
@@ -42,7 +42,7 @@ def example(case):
     """A page's features, whether each block is article text, and how much each block counts."""
     page = parse_page(case.body, "text/html")
     titles, opinions = clues(page, title="", summary="")
-    blocks = without_clutter(page, "".join(opinions.values()))
+    blocks = without_clutter(text_blocks(page), "".join(opinions.values()))
     if not blocks:
         return None
     known = features(blocks, titles, opinions)
@@ -118,6 +118,6 @@ def _flattened(trees):
 
 if __name__ == "__main__":
     cases = [case for case in cases_in(Path(sys.argv[1])) if not case.is_held_out]
-    trees = train(filter(None, map(example, cases + invented_cases(300))))
+    trees = train(filter(None, map(example, cases + invented_cases(600))))
     file = Path(model.__file__).with_name("trees.json")
     file.write_text(json.dumps(trees, separators=(",", ":")) + "\n")

@@ -12,7 +12,7 @@ from itertools import groupby
 
 from lxml.html import HtmlElement
 
-from aubebot.reading.articles.clutter import without_clutter
+from aubebot.reading.articles.clutter import text_blocks, without_clutter
 from aubebot.reading.articles.hints import letters
 from aubebot.reading.articles.missing import why_missing
 from aubebot.reading.blocks import Block
@@ -51,7 +51,7 @@ def read_article(
         is_text = len(plain) >= 5 or "p" in plain or "pre" in plain
         lines = _declared_text(page).splitlines() or (lines if is_text else [])
     text = unicodedata.normalize("NFC", "\n\n".join(filter(None, map(one_line, lines))))
-    if reason := why_missing(page, text, title, link, final_url):
+    if reason := why_missing(page, blocks, text, title, link, final_url):
         raise UnreadablePage(reason)
     declared = next(filter(None, map(language_code, page.xpath(_LANGUAGES))), None)
     return Article(text, declared or detect_language(text))
@@ -70,13 +70,19 @@ def _article_blocks(page: HtmlElement, title: str, summary: str) -> list[Block]:
 
     titles, opinions = clues(page, title, summary)
     vouched_for = "".join(opinions.values())
-    blocks, certainty = choose(without_clutter(page, vouched_for), titles, opinions)
-    if certainty < _SURE and page.xpath("count(//*)") < _MOST_TAGS:
+    every = text_blocks(page)
+    blocks, certainty = choose(without_clutter(every, vouched_for), titles, opinions)
+    is_unsure = certainty < _SURE or _prose(blocks) < _prose(every) / 3
+    if is_unsure and page.xpath("count(//*)") < _MOST_TAGS:
         import trafilatura
 
         other = letters(trafilatura.extract(page, fast=True, include_comments=False) or "")
-        blocks, _ = choose(without_clutter(page, vouched_for + other), titles, opinions, other)
+        blocks, _ = choose(without_clutter(every, vouched_for + other), titles, opinions, other)
     return blocks
+
+
+def _prose(blocks: list[Block]) -> int:
+    return sum(block.size for block in blocks if block.is_prose)
 
 
 def _declared_text(page: HtmlElement) -> str:

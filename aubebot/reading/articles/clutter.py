@@ -5,18 +5,24 @@ from copy import copy
 
 from lxml.html import HtmlElement
 
-from aubebot.reading.articles.hints import CLUTTER, LABEL, kinds_of, letters
+from aubebot.reading.articles.hints import CLUTTER, LABEL, THREADS, kinds_of, letters
 from aubebot.reading.blocks import Block, blocks_of, names_of, spans_of, word_set
 
 _NEVER_TEXT = word_set("button input video audio object canvas")
+_LEAST_RIVAL = 200  # a footer or a cookie notice weighs less, even on a page with nothing else
+_AROUND_PARAGRAPHS = ".//p[string-length() > 80][2]/ancestor::*"
 
 
-def without_clutter(page: HtmlElement, vouched_for: str) -> list[Block]:
+def text_blocks(page: HtmlElement) -> list[Block]:
+    return [b for b in blocks_of(_tidied(page), end_at_br=True) if not LABEL.fullmatch(b.text)]
+
+
+def without_clutter(blocks: list[Block], vouched_for: str) -> list[Block]:
     """Wrappers get names like `gallery` too, so a box that rivals the rest in prose is spared."""
-    blocks = [b for b in blocks_of(_tidied(page), end_at_br=True) if not LABEL.fullmatch(b.text)]
     nearest: dict[HtmlElement, HtmlElement] = {None: None}
     for element in spans_of(blocks):
-        is_named = kinds_of(element) & CLUTTER
+        kinds = kinds_of(element)
+        is_named = kinds & CLUTTER and not kinds >= {"aside", "lead"}  # as a live page's summary
         nearest[element] = element if is_named else nearest[element.getparent()]
     prose: Counter[HtmlElement] = Counter()
     for block in blocks:
@@ -25,7 +31,12 @@ def without_clutter(page: HtmlElement, vouched_for: str) -> list[Block]:
             prose[nearest[block.element]] += block.size * (3 if is_vouched_for else 1)
     alike = Counter(_style(box) for box in prose)
     weights = {box: size * _trust(box, nearest, alike) for box, size in prose.items()}
-    least = max([100, *(weight * 0.4 for weight in weights.values())])
+    captions = [box for box in weights if box is not None and kinds_of(box) == {"picture"}]
+    if captions:  # together, they can be the text of a photo story
+        weights[captions[-1]] = max(
+            weights[captions[-1]], sum(map(prose.__getitem__, captions)) * 0.2
+        )
+    least = max([_LEAST_RIVAL, *(weight * 0.4 for weight in weights.values())])
     rivals = [box for box, weight in weights.items() if weight > least and box is not None]
     wrappers = {None, *(outer for box in rivals for outer in box.iterancestors())}
     styles = set(map(_style, rivals))  # each paragraph may have a wrapper of its own
@@ -44,14 +55,19 @@ def _trust(
         return 1
     outer, kinds = nearest[box.getparent()], kinds_of(box)
     is_nested = outer is not None and "comments" in kinds & kinds_of(outer)
-    if (is_nested and alike[_style(box)] > 1) or "comments" in names_of(box).split():
-        return 0.05
+    if (is_nested and alike[_style(box)] > 1) or THREADS.intersection(names_of(box).split()):
+        return 0.02
     return 0.3 if is_nested or box.tag == "aside" or kinds & {"frame", "unseen"} else 1
 
 
 def _tidied(page: HtmlElement) -> HtmlElement:
     body = copy(page.find("body"))
     body.attrib.clear()
+    for element in body.xpath(_AROUND_PARAGRAPHS):
+        if element.tag == "a" or element.tag in _NEVER_TEXT:
+            element.tag = "div"  # it was left open, and has swallowed the text after it
+    for anchor in body.xpath(".//a[not(@href)] | (.//h2|.//h3)/a[starts-with(@href, '#')]"):
+        anchor.tag = "span"  # it leads nowhere else, as a teaser's would
     for element in list(body.iter("span", *_NEVER_TEXT)):
         kinds = kinds_of(element)
         is_in_sentence = bool((element.tail or "").strip())

@@ -18,6 +18,9 @@ def features(blocks: list[Block], titles: list[str], opinions: dict[str, str]) -
     """`opinions` are the letters of other accounts of the article, by name."""
     lines = [_of_line(block, titles, opinions) for block in blocks]
     found = dict(zip(lines[0], np.array([[*line.values()] for line in lines]).T, strict=True))
+    for name in opinions:
+        if not found[name].any():
+            found[name] += 0.5  # an opinion that fits no block says nothing against any
     sizes, is_prose = found["size"], (found["size"] > 50) * (1 - found["linked"])
     prose = _running_share(sizes * is_prose)
     headline = np.argmax(found["title"] + 2 * (found["tag"] == TAGS["h1"]) * (1 + found["title"]))
@@ -25,8 +28,11 @@ def features(blocks: list[Block], titles: list[str], opinions: dict[str, str]) -
     boxes, named = _boxes_around(blocks)
     for kind, (start, end) in zip(hints.KINDS, named, strict=True):
         found[f"prose in {kind}"] = np.where(end, prose[end] - prose[start], 2)
+        if kind == "article":
+            found["in another article"] = (end > 0) & ((headline < start) | (end <= headline))
     for level, (start, end) in enumerate(boxes):
         found[f"blocks in box {level}"] = end - start
+        found[f"link opens box {level}"] = (found["linked"] * sizes)[start]
         found[f"headline in box {level}"] = (start <= headline) & (headline < end)
     numbers: dict[object, int] = {}
     styles = np.array([numbers.setdefault(_style(block), len(numbers)) for block in blocks])
@@ -59,13 +65,16 @@ def _of_line(block: Block, titles: list[str], opinions: dict[str, str]) -> dict[
     points_away = bool(hints.SEE_ALSO.match(short))
     is_sentence = block.element.tag == "p" and text.endswith(".") and not points_away
     key = hints.letters(text[:80]) or text
-    return {name: key in opinion if opinion else 0.5 for name, opinion in opinions.items()} | {
+    return {name: key in opinion for name, opinion in opinions.items()} | {
         # A page's title often adds the site's name to the headline.
         "title": any(len(text) * 2 > len(title) and text.casefold() in title for title in titles),
         "size": block.size,
         "linked": block.linked / len(text) * (0.25 if is_sentence else 1),
         "tag": TAGS.get(block.element.tag, TAGS["div"]),
         "named": bool(block.element.get("class")),
+        "italic": any(
+            len(part.text or "") > len(text) / 2 for part in block.element.iterchildren("em", "i")
+        ),
         "sentence": bool(hints.SENTENCE_END.search(text[-4:])),
         "commas": text.count(", "),
         "quotes": any(mark in text for mark in '"“„«'),
@@ -79,7 +88,7 @@ def _of_line(block: Block, titles: list[str], opinions: dict[str, str]) -> dict[
 def _style(block: Block) -> object:
     """What an article's paragraphs share, even when advertisements split them into boxes."""
     element, parent = block.element, block.element.getparent()
-    box = None if parent is None else parent.get("class") or parent
+    box = None if parent is None else parent.get("class") or (parent.tag, parent.getparent())
     return element.tag, element.get("class"), box
 
 

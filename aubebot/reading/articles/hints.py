@@ -11,7 +11,7 @@ LABEL = re.compile(
     r"(?i)\W*(?:advert(?:isement)?s?|sponsored|publicité|anzeige|werbung|publicidade?|pubblicità"
     r"|reklama|(?:story|article) continues .{0,30}|continue reading .{0,30}|loading|comments?"
     r"|(?:la suite|continua) (?:après|depois|após|dopo) .{0,20}|share(?: this.{0,12})?"
-    r"|subscribe|tags|.{0,40}(?:enable|activer|aktivieren sie) javascript.{0,60})\W*"
+    r"|subscribe|tags|.{0,40}(?:enable|needs|requires|activer|aktivieren sie) javascript.{0,60})\W*"
 )
 SEE_ALSO = re.compile(
     r"(?i)\W*(?:related|read (?:more|also|next)|also read|see (?:also|more)|more|watch|don.t miss"
@@ -33,7 +33,12 @@ PROMOTION = re.compile(
     r"|siga-nos|inscreva-se|clique aqui|direitos reservados|síguenos|suscríbete|derechos reservados"
     r"|seguici|iscriviti|riproduzione riservata|sledujte nás|odebírejte|obserwuj nas|zapisz się"
 )
-SENTENCE_END = re.compile(r"""[.!?…:。！？]\W{0,3}$""")
+SENTENCE_END = re.compile(r"""[.!?…:。！？।؟]\W{0,3}$""")
+
+THREADS = word_set(
+    "comments commentlist discussion replies reactions kommentare commentaires comentarios "
+    "commenti diskuse komentare komentarze reacties"
+)
 
 # The kinds of box, by <tag>, ARIA role, or word in a class, id or itemprop.
 KINDS = {
@@ -45,13 +50,16 @@ KINDS = {
     "subscription cta noprint nocontent",
     "teaser": "related relatedposts recommended recommendations recirc trending popular readmore "
     "teaser",
-    "picture": "<figcaption> caption credit credits gallery slideshow carousel",
+    "picture": "<figcaption> caption credit credits gallery slideshow carousel legend legende "
+    "bildunterschrift didascalia",
     "byline": "byline author bio timestamp tags copyright disclaimer contact",
-    "comments": "comment comments commentlist disqus kommentare commentaires comentarios respond",
+    "comments": f"comment disqus respond kommentar commentaire {' '.join(THREADS)}",
     "unseen": "<hidden> tooltip popover rollover hovercard",
-    "extra": "<figure> widget excerpt card more date meta info box",
+    "extra": "widget excerpt card more date meta info box",
+    "image": "<figure> image img photo foto picture bild media video",
     "header": "<header> header",
-    "lead": "lead intro standfirst summary chapo perex subtitle description abstract",
+    "lead": "lead intro standfirst summary chapo perex subtitle description abstract "
+    "points keypoints essentiel",
     "content": "body text content entry post story article",
     "body": "<articlebody>",
     "article": "<article> <main> main",

@@ -6,50 +6,97 @@ from urllib.parse import urlsplit
 from lxml.html import HtmlElement
 
 from aubebot.common.folding import fold
+from aubebot.reading.articles import missing_wording as says
+from aubebot.reading.blocks import Block, names_of
 
-_NOT_FOUND = re.compile(
-    r"(?i)\W*(?:(?:oops|oups|sorry|désolé|error|erreur|fehler|erro|errore|chyba|błąd|404)\W*)*"
-    r"(?:404|(?:(?:the|this|that|cette|cet|la|le|diese[rs]?|die|esta|tato|ta|requested) ){0,2}"
-    r"(?:(?:page|article|story|content|contenu|file|seite|artikel|inhalt|p[aá]gina|art[ií]\w+"
-    r"|stránka|článek|strona)\b(?: \S+){0,5}? )?"
-    r"(?:not found|(?:not|cannot|can.t|couldn.t) be found|does(?: not|n.t) exist|no longer \w+"
-    r"|introuvable|non trouvée?|n.existe (?:pas|plus)|n.est plus disponible|nicht gefunden"
-    r"|nicht mehr verfügbar|existiert nicht|n[aã]?o encontrad[ao]|non trovat[ao]|nenalezena?"
-    r"|nebyla? nalezena?|neexistuje|nie istnieje|nie została? znalezion[ay])"
-    r"|nothing found|nie znaleziono strony|ページが見つかりません)\W*(?:(?:error )?404\W*)?"
-)
-_MOVING_ON = re.compile(r"(?i)\W*(?:you are being |page )?(?:redirect|weiterleitung|moved)")
+_HEADINGS = "(//title)[1] | (//h1)[position() < 4] | (//body[not(.//h1)]//h2)[1]"
 _TITLE_PARTS = re.compile(r" [-|–—·:»]+ |: ")
-_FRONT_PAGE = re.compile(r"(?i)(?:/[a-z]{2}(?:-[a-z]{2})?)?(?:/(?:index|home|accueil)(?:\.\w+)?)?")
-_REFRESH = "//meta[translate(@http-equiv, 'REFSH', 'refsh')='refresh'][not(ancestor::noscript)]"
+_FRONT_PAGE = re.compile(
+    r"(?i)(?:/[a-z]{2}(?:-[a-z]{2})?)?(?:/(?:index|default|home|homepage|accueil)(?:\.\w+)?)?"
+)
+_ERROR_NAME = re.compile(r"(?i)(?:^|[ /])(?:error|page)?[-_]?(?:404|not[-_]?found)(?:[ /.]|$)")
+_404 = re.compile(r"^\W*(?:\w+\W+)?404\W*(?:error)?$|\(404\)")
+_LOG_IN = re.compile(r"(?i)/(?:log-?in|sign-?in|connexion|anmelden)\b")
+_REFRESH = "//meta[translate(@http-equiv, 'REFSH', 'refsh')='refresh']"
+_SCRIPTED_MOVE = re.compile(r"location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)\(")
+# The link that heads a teaser stands in the same small box as its text.
+_TEASER_LINK = (
+    "ancestor::*[position() < 3][string-length(normalize-space()) < $most][not(.//h1[not(a)])]"
+    "//a[string-length(normalize-space()) > 15]"
+)
 _NOTICE = 400  # characters
 
 
-def why_missing(page: HtmlElement, text: str, title: str, link: str, final_url: str) -> str | None:
-    """In words that quote nothing of the page. `text` is what was found in it."""
-    headings = [found.text_content()[:300].strip() for found in page.xpath("(//title)[1] | //h1")]
-    if len(text) < _NOTICE and any(map(_leads_elsewhere, page.xpath(f"{_REFRESH}/@content"))):
+def why_missing(
+    page: HtmlElement, blocks: list[Block], text: str, title: str, link: str, final_url: str
+) -> str | None:
+    """In words that quote nothing of the page. `blocks` and `text` are what was found in it."""
+    headings = [fold(found.text_content()[:300].strip()) for found in page.xpath(_HEADINGS)]
+    own_headings = page.xpath("(//title)[1] | (//h1[not(.//a or ancestor::a)])[1]")
+    has_headline = any(_is_headline(found.text_content()[:300], title) for found in own_headings)
+    notice = fold(text) if len(text) < _NOTICE else ""
+    if len(text) < _NOTICE and _moves_on(page, notice, has_headline):
         return "the page only redirects to another address"
-    if not any(_is_headline(heading, title) for heading in headings[:2]):
-        if _is_above(final_url, link, page):
-            return "the link redirects to a front page, not to the article"
-        parts = [part for heading in headings[:4] for part in _TITLE_PARTS.split(heading)]
-        if len(text) < _NOTICE * 5 and any(map(_NOT_FOUND.fullmatch, parts)):
+    if says.NOT_FOUND.search(notice) and says.ITSELF.search(notice):
+        return "the page says that it was not found"
+    if not has_headline:
+        is_listing = _is_listing(blocks)
+        if _is_above(final_url, link, page) or (is_listing and not _is_called_article(page)):
+            return "the link leads to a front page or a list, not to the article"
+        parts = [part for heading in headings for part in _TITLE_PARTS.split(heading)]
+        if (is_listing or len(text) < _NOTICE * 5) and _is_not_found(page, parts, final_url):
             return "the page says that it was not found"
-        if len(text) < _NOTICE and any(map(_MOVING_ON.match, [*parts, text])):
-            return "the page only redirects to another address"
+        if notice and any(map(says.OUT_OF_ORDER.fullmatch, parts)):
+            return "the page says that the site is out of order"
+        if _LOG_IN.search(urlsplit(final_url).path) and page.xpath("//input[@type='password']"):
+            return "the link leads to a login page"
     return None if text else "no article text was found in the page"
-
-
-def _leads_elsewhere(refresh: str) -> bool:
-    """Within a minute. A later refresh keeps a page up to date."""
-    return bool(re.match(r"\s*[0-5]?\d(?:\.\d*)?\s*[;,]\s*\S", refresh))
 
 
 def _is_headline(heading: str, title: str) -> bool:
     """Headlines are edited, so most of the words are enough."""
     wanted, found = (set(re.findall(r"\w+", fold(text))) for text in (title, heading))
     return len(wanted & found) > len(wanted) * 0.7
+
+
+def _moves_on(page: HtmlElement, notice: str, has_headline: bool) -> bool:
+    """A brief can refresh itself later, or carry code that sends some browsers elsewhere."""
+    for tag in page.xpath(_REFRESH):
+        is_soon = re.match(r"\s*[0-5]?\d(?:\.\d*)?\s*[;,]\s*\S", tag.get("content", ""))
+        if is_soon and not (has_headline and tag.getparent().tag == "noscript"):
+            return True
+    is_bare = not has_headline and page.xpath("count(//a)") < 5
+    scripts = page.xpath("//script[string-length() < 200]/text()") if is_bare else []
+    return bool(says.MOVING_ON.search(notice)) or any(map(_SCRIPTED_MOVE.search, scripts))
+
+
+def _is_not_found(page: HtmlElement, headings: list[str], final_url: str) -> bool:
+    """By its headings, or in any language by the names in its code."""
+    addresses = [final_url, *page.xpath("//link[@rel='canonical']/@href")[:1]]
+    names = [
+        names_of(page.body),
+        *(address.rstrip("/").rpartition("/")[2] for address in addresses),
+    ]
+    return (
+        any(says.NOT_FOUND.search(part) or _404.search(part) for part in headings)
+        or any(_ERROR_NAME.search(name.partition("?")[0]) for name in names)
+        or bool(page.xpath("//meta[@name='prerender-status-code'][@content > 399]"))
+    )
+
+
+def _is_listing(blocks: list[Block]) -> bool:
+    """Whether the text is made of teasers."""
+    prose = [block for block in blocks if block.is_prose][:10]
+    teasers = [
+        block
+        for block in prose
+        if not block.linked and block.element.xpath(_TEASER_LINK, most=len(block.text) + 200)
+    ]
+    return len(teasers) >= max(3, len(prose) * 0.8)
+
+
+def _is_called_article(page: HtmlElement) -> bool:
+    return bool(page.xpath("//meta[@property='og:type'][@content='article']"))
 
 
 def _is_above(final_url: str, link: str, page: HtmlElement) -> bool:
@@ -61,5 +108,4 @@ def _is_above(final_url: str, link: str, page: HtmlElement) -> bool:
     if _FRONT_PAGE.fullmatch(path):
         return not re.search(r"(?i)(?:^|&)(?:p|\w*id|article|story|post)=", end.query)
     is_section = re.fullmatch(r"(?:/[a-z]+(?:-[a-z]+)?){1,2}", path) and not end.query
-    is_article = page.xpath("//meta[@property='og:type'][@content='article']")
-    return bool(is_section) and asked.startswith(f"{path}/") and not is_article
+    return bool(is_section) and asked.startswith(f"{path}/") and not _is_called_article(page)

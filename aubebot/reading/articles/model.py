@@ -23,7 +23,10 @@ def choose(
     known = features(blocks, titles, opinions)
     chances = _predict(known)
     if other:
-        chances += [0.45 if letters(block.text[:80]) in other else -0.15 for block in blocks]
+        # Beside a short article it also takes the teasers, or the next article.
+        is_apart = (known["in another article"] > 0) | (known["link opens box 0"] > 20)
+        is_taken = np.array([letters(block.text[:80]) in other for block in blocks])
+        chances += np.where(is_taken, np.where(is_apart, 0.2, 0.45), -0.15)
     kept = _trimmed(_likely(chances, known), known)
     # The constant makes a text of a few lines unsure, as it may be a stump.
     certainty = (chances * kept) @ known["size"] / (np.maximum(chances, kept) @ known["size"] + 150)

@@ -206,3 +206,22 @@ def test_an_article_may_move_and_change_its_headline(end):
 def test_an_article_may_refresh_itself():
     start = '<meta http-equiv="refresh" content="300; url=/live">'
     assert read(tagged(PARAGRAPHS[:1]), start=start).text == PARAGRAPHS[0]
+
+
+@pytest.mark.parametrize("tag", ['<a name="top">', '<a href="/"><img>', "<video>", "<button>"])
+def test_a_tag_that_was_left_open_swallows_nothing(tag):
+    assert read(f"<main>{HEADLINE}{tag}<div>{tagged(PARAGRAPHS)}</div></main>").text == TEXT
+
+
+@pytest.mark.parametrize("name", ["discussion", "diskuse"])
+def test_a_thread_may_be_longer_than_its_article(name):
+    replies = tagged(PARAGRAPHS[2:] * 4, "<div><b>Reader</b><p>{}</p></div>")
+    page = f'<article>{HEADLINE}{tagged(PARAGRAPHS[:2])}</article><div id="{name}">{replies}</div>'
+    assert read(page).text.split("\n\n") == list(PARAGRAPHS[:2])
+
+
+def test_a_live_page_with_its_summary_aside():
+    posts = tagged(PARAGRAPHS, '<article><h2><a href="#p">Noon</a></h2><p>{}</p></article>')
+    summary = f'<aside class="key-points"><ul><li>{STANDFIRST}</li></ul></aside>'
+    lines = read(f"<main>{HEADLINE}{summary}<div>{posts}</div></main>").text.split("\n\n")
+    assert [line for line in lines if line != "Noon"] == [STANDFIRST, *PARAGRAPHS]
