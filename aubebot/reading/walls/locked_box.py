@@ -11,11 +11,16 @@ from aubebot.reading.blocks import Block, is_hidden, names_of
 from aubebot.reading.walls import wall_wording as says
 
 # Code is written in English whatever the page's language, with a few local words for a subscriber.
-_LOCK_NAME = re.compile(
-    r"(?i)(?:pay|reg|login|subscri\w{3,5}|content|premium)[-_]?(?:wall|barrier|gate|lock)"
-    r"|(?<![a-z])(?:(?:un|pad)?lock(?:ed|er)?|gated?|restricted|(?:member|subscriber)s?[-_]?only)"
-    r"(?![a-z])|plus-?teaser|betalvagg|maksumuuri|betaalmuur"
+_WALL_NAME = re.compile(
+    r"(?i)(?<!no[-_])(?:pay|reg|login|subscri\w{3,5}|content|premium)[-_]?(?:wall|barrier|gate|lock)"
+    r"|plus-?teaser|betalvagg|maksumuuri|betaalmuur"
 )
+LOCK_NAME = re.compile(
+    r"(?i)(?<![a-z])(?:(?:pad)?lock(?:ed|er)?|unlock|gated?|restricted"
+    r"|(?:member|subscriber)s?[-_]?only)(?![a-z])"
+)
+_PAID_NAME = re.compile(r"(?i)premium|(?<![a-z])paid")
+_VEILED_NAME = re.compile(r"(?i)blur|obfuscat|scrambled")
 _OFFER_NAME = re.compile(
     r"(?i)premium|subscri|suscri|(?<![a-z])(?:abo(?!u|r|v)|offer|offre|piano|poool|assin[ae])"
     r"|abbona|p[rř]edplat|pr[ei]numer|elofizet|tilaa|checkout|membership|pricing"
@@ -31,7 +36,8 @@ _CAPTION = re.compile(r"(?i)caption|credit|foto|photo|author|byline|subtitle")
 _MID_SENTENCE = re.compile(
     r" [^\s:_@|/]+ (?:\w['’])?[^\W\d_A-Z\u0e00-\u0eff]+[,-]?$"
     r"| [a-z]+ [A-Z][a-z]+$"  # a German noun, where two capitals would be a name
-    r"|[、，。]\w+$"
+    r"|[、，。] ?\w+$"
+    r"| [\u0900-\u0963]+$"  # Devanagari, whose vowel signs are no letters to \w
 )
 _ELLIPSIS = re.compile(r"(?:…|\.\.\.)[\])»”\" ]*$")
 
@@ -53,22 +59,25 @@ def locked_box_signal(
 ) -> str | None:
     headlines = [n for n, block in enumerate(blocks) if block.element.tag == "h1"]
     start = next((n for n in headlines if not blocks[n].linked), headlines[0] if headlines else 0)
-    lines = list(filter(can_hold_wall, blocks[start : start + _BLOCKS]))
-    read = 0
+    lines = [b for b in blocks[start : start + _BLOCKS] if can_hold_wall(b) and not _is_veiled(b)]
+    read, column = 0, None
     for number, block in enumerate(lines):
         if _heads_teaser(block) and read:
             break  # a teaser's text breaks off by design
-        if not _is_paragraph(block):
+        # The cut can leave only a few words of the last paragraph.
+        is_rest = block.element.tag == "p" and block.element.getparent() is column
+        if not (_is_paragraph(block) or (is_rest and not block.linked and breaks_off(block))):
             continue
-        read += block.size
+        read, column = read + block.size, block.element.getparent()
         is_broken = breaks_off(block)
         if read > _SHORT * (3 if is_broken else 1):
             continue
         boxes, rest = _boxes_after(block.element, lines[number + 1 :])
-        # A brief can be followed by an offer too, so a text that ends well needs more signs.
-        needed = 4 if not is_broken else 1 if read <= _SHORT else 2
         signs = set().union(*map(_signs, boxes))
-        is_wall = len(signs - {"action"}) >= needed or {"lock"} < signs
+        # A brief can be followed by an offer too, so a text that ends well needs more signs.
+        needed = (1 if read <= _SHORT else 2) if is_broken else 4 if "paid" in signs else 5
+        is_offer = len(signs - {"action"}) >= needed and not signs <= {"paid", "offer"}
+        is_wall = is_offer or "lock" in signs or {"wall"} < signs
         if is_wall and not _goes_on(block, rest) and not (is_broken and is_teaser(block)):
             return "the text stops short at a locked box"
     return None
@@ -76,6 +85,12 @@ def locked_box_signal(
 
 def _is_paragraph(block: Block) -> bool:
     return block.is_prose and block.size >= 80 and block.element.tag in ("p", "div", "section")
+
+
+def _is_veiled(block: Block) -> bool:
+    """The paid part can be in the page, where no reader can make it out."""
+    boxes = islice((block.element, *block.element.iterancestors()), 3)
+    return block.is_prose and any(is_hidden(b) or _VEILED_NAME.search(names_of(b)) for b in boxes)
 
 
 def _heads_teaser(block: Block) -> bool:
@@ -110,16 +125,18 @@ def _boxes_after(last: HtmlElement, lines: list[Block]) -> tuple[list[HtmlElemen
 def _signs(box: HtmlElement) -> set[str]:
     """What a box shows of being a lock or an offer."""
     parts = list(islice(_shown(box), 200))
-    names = " ".join(f"{names_of(part)} {part.get('data-testid', '')}" for part in parts)
+    names = " ".join(map(_code_names, parts))
     links = " ".join(part.get("href") or part.get("action") or "" for part in parts)
     text = " ".join(f"{part.text or ''} {part.tail or ''}" for part in parts).lower()
     fields = {part.get("type") for part in parts}
-    is_locked = _LOCK_NAME.search(names) or "🔒" in text
+    is_wall = _WALL_NAME.search(names)
     is_mailing_list = "email" in fields and "password" not in fields
-    if not is_locked and (is_mailing_list or _OTHER_SERVICE.search(f"{names} {links} {text}")):
+    if not is_wall and (is_mailing_list or _OTHER_SERVICE.search(f"{names} {links} {text}")):
         return set()
     signs = {
-        "lock": is_locked,
+        "wall": is_wall,
+        "lock": (LOCK_NAME.search(names) or "🔒" in text) and _speaks(box),
+        "paid": _PAID_NAME.search(names),
         "action": any(part.tag in ("a", "button", "input") for part in parts),
         "price": _PRICE.search(text) or says.PAY.search(text),
         "offer": _OFFER_NAME.search(names),
@@ -128,6 +145,20 @@ def _signs(box: HtmlElement) -> set[str]:
         "password": "password" in fields,
     }
     return {name for name, is_there in signs.items() if is_there}
+
+
+def _code_names(part: HtmlElement) -> str:
+    """With the file or symbol that an icon shows."""
+    icon = part.get("href") or part.get("xlink:href") if part.tag == "use" else part.get("src")
+    icon = icon.rpartition("/")[2] if icon and (part.tag == "use" or ".svg" in icon) else ""
+    flags = [key for key in part.attrib if _WALL_NAME.search(key)]
+    return " ".join([names_of(part), part.get("data-testid", ""), icon, *flags])
+
+
+def _speaks(box: HtmlElement) -> bool:
+    """Whether it says or offers something. A padlock on a mere link marks another article."""
+    own_words = "".join(box.xpath(".//text()[not(ancestor::a)]")).strip()
+    return bool(own_words) or any(map(_OFFER_NAME.search, box.xpath(".//@href")))
 
 
 def _shown(box: HtmlElement) -> Iterator[HtmlElement]:
@@ -141,9 +172,14 @@ def _shown(box: HtmlElement) -> Iterator[HtmlElement]:
             yield part
 
 
+def _is_paid_part(box: HtmlElement, opening: HtmlElement) -> bool:
+    return box is not opening and box.tag != "body" and bool(_PAID_NAME.search(names_of(box)))
+
+
 def _goes_on(last: Block, rest: list[Block]) -> bool:
     """Whether the article's text resumes. After a standfirst it does so in another box."""
     paragraphs = list(filter(_is_paragraph, takewhile(lambda b: b.linked < 30 or b.is_prose, rest)))
     parent = last.element.getparent()
+    paragraphs = [b for b in paragraphs if not _is_paid_part(b.element.getparent(), parent)]
     is_resumed = any(b.element.tag == "p" and b.element.getparent() is parent for b in paragraphs)
     return is_resumed or sum(block.size for block in paragraphs[:4]) > 400

@@ -59,7 +59,15 @@ def _pruned(node: Any, own: set[str], is_beside_own: bool) -> Any:
     return {
         key: _pruned(value, own, is_beside_own or bool(names or _LINKS_AWAY.search(key)))
         for key, value in node.items()
+        if not _LINKS_AWAY.search(key) or _tells_of(value, own)
     }
+
+
+def _tells_of(node: Any, own: set[str]) -> bool:
+    """Whether the page's own article is named anywhere in it."""
+    if isinstance(node, dict | list):
+        return any(_tells_of(v, own) for v in (node.values() if isinstance(node, dict) else node))
+    return isinstance(node, str) and _key(node) in own
 
 
 def _names(node: Any) -> set[str]:
@@ -69,6 +77,7 @@ def _names(node: Any) -> set[str]:
     if "headline" not in node and "url" not in node:
         return set()
     values = (node.get(key) for key in ("headline", "url", "@id", "mainentityofpage"))
+    values = (value.get("@id") if isinstance(value, dict) else value for value in values)
     return {_key(value) for value in values if isinstance(value, str)} - {""}
 
 

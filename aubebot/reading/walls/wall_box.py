@@ -9,13 +9,14 @@ from lxml.html import HtmlElement
 from aubebot.reading.blocks import Block, is_hidden, is_inside, names_of
 from aubebot.reading.walls import wall_wording as says
 from aubebot.reading.walls.column import main_column
-from aubebot.reading.walls.locked_box import breaks_off, locked_box_signal
+from aubebot.reading.walls.locked_box import LOCK_NAME, breaks_off, locked_box_signal
 
 _WALL_NAME = re.compile(r"(?i)pay[-_]?(?:wall|barrier|gate)")
 _POP_UP_NAME = re.compile(
     r"(?i)modal|pop-?(?:up|in)|tooltip|dropdown|lightbox|(?:^| )(?:hidden|d-none)(?: |$)"
     r"|(?:log|sign)-?in[-_]*(?:overlay|dialog|layer)"
 )
+_LAYER = re.compile(r"(?i)overlay|layer|position: ?fixed")
 _MARGIN_NAME = re.compile(
     r"(?i)(?:^| )(?:related|recommend|sidebar|comments?|menu|(?:site-)?footer)(?:[-_ ]|$)"
 )
@@ -121,7 +122,7 @@ class _Layout:
                 return False
             if _is_pop_up(element) and not self._may_be_wall(element):
                 return False
-            if not _WALL_NAME.search(names):
+            if not (_WALL_NAME.search(names) or (tag == "aside" and LOCK_NAME.search(names))):
                 if _MARGIN_NAME.search(names):
                     return False
                 in_frame |= tag in ("header", "footer", "aside")
@@ -134,8 +135,10 @@ class _Layout:
         if pop_up not in self._pop_ups:
             words = " ".join(islice(pop_up.itertext(), 200)).lower()
             text = [b for b in self._paragraphs if not is_inside(b.element, pop_up)]
-            is_paid = says.PAY.search(words) or says.FOR_SUBSCRIBERS.search(words)
-            is_paid = is_paid or says.IS_CUT_OFF.search(words)
+            is_paid = says.FOR_SUBSCRIBERS.search(words) or says.IS_CUT_OFF.search(words)
+            # A login form offers a subscription on every page.
+            is_offer = _WALL_NAME.search(names_of(pop_up)) or not _has_password(pop_up)
+            is_paid = is_paid or (is_offer and says.PAY.search(words))
             self._pop_ups[pop_up] = bool(is_paid) or not text or breaks_off(text[-1])
         return self._pop_ups[pop_up]
 
@@ -184,7 +187,13 @@ class _Layout:
 
 def _is_pop_up(element: HtmlElement) -> bool:
     is_dialog = "dialog" in (element.tag, element.get("role")) or element.get("aria-modal")
-    return bool(is_dialog or _POP_UP_NAME.search(names_of(element)))
+    names = names_of(element)
+    floats = _LAYER.search(f"{names} {element.get('style', '')}") and not _WALL_NAME.search(names)
+    return bool(is_dialog or _POP_UP_NAME.search(names) or (floats and _has_password(element)))
+
+
+def _has_password(box: HtmlElement) -> bool:
+    return box.find(".//input[@type='password']") is not None
 
 
 def _and_above(element: HtmlElement) -> list[HtmlElement]:

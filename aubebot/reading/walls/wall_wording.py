@@ -19,7 +19,7 @@ _THIS_ARTICLE = _any_of(
     r"est[ea] (?:artigo|conteúdo|matéria|reportagem|notícia)|^(?:artigo|conteúdo|matéria)",
     r"est[ea] (?:artículo|contenido|noticia|nota)|^(?:artículo|contenido)",
     r"questo (?:articolo|contenuto)|l.articolo|^(?:articolo|contenuto)",
-    r"tento (?:článek|obsah|text)|zbytek (?:článku|textu)|celý článek|^článek",
+    r"tento (?:článek|obsah|text)|(?:zbytek|pokračování) (?:článku|textu)|celý článek|^článek",
     r"ten (?:artykuł|tekst|materiał)|ta treść|dalsza część|cały artykuł|^(?:artykuł|treść)",
 )
 _FOR_SUBSCRIBERS = _any_of(
@@ -32,7 +32,8 @@ _FOR_SUBSCRIBERS = _any_of(
     r"(?:exclusiv[oa]|reservad[oa]|s[oó]lo) (?:para|a) (?:los |nuestros )?(?:suscriptor|socios)",
     r"(?:riservat[oa]|esclusiv[oa]|solo) (?:agli|ai nostri|per(?: gli)?) abbonat",
     r"pro (?:naše )?předplatitel|(?:jen|pouze) předplatitelům"
-    r"|součástí (?:předplatného|(?:exkluzivního|prémiového|placeného) obsahu)",
+    r"|součástí (?:předplatného|(?:exkluzivního|prémiového|placeného) obsahu)|(?:je )?(?:u?zamčen"
+    r"|zamknut)|(?:do|v) (?:placené|předplatitelské|prémiové) |(?:jen|pouze) pro (?:členy|platící)",
     r"dla (?:naszych )?(?:prenumerator|subskrybent|abonent)|(?:tylko|wyłącznie) w prenumeracie",
 )
 _READ_ON = _any_of(
@@ -60,7 +61,7 @@ _PAY = _any_of(
     r"assine\b|assinar|assinatura|seja assinante|torne-se assinante|subscreva",
     r"suscr[ií]b[ea]|suscribirte|suscripción|hazte (?:suscriptor|socio|premium)",
     r"abbonati\b|abbonarti|abbonamento",
-    r"předplať|předplatné|předplatit",
+    r"předplať|předplatn[éý]|předplatit|s \S+ premium",
     r"prenumerat[ęay]\b|subskrypcj|subskrybuj|(?:wy)?kup dostęp",
 )
 _ALREADY_PAYING = _any_of(
@@ -84,6 +85,10 @@ _CUT_OFF = _any_of(
     r"hai (?:raggiunto il limite di|esaurito (?:gli|i tuoi)) .{0,30}articoli",
     r"zbývá vám (?:ještě )?(?:dočíst )?\d+ ?% článku",
     r"pozostało (?:jeszcze )?\d+ ?(?:%|proc\.) (?:artykułu|tekstu|treści)",
+    # The usual notice in Dutch, Swedish, Slovak, Russian and Japanese.
+    r"dit artikel is (?:\w+ ){1,3}abonnees|den här artikeln är (?:\w+ ){1,3}prenumeranter"
+    r"|článok je (?:\w+ ){1,3}predplatiteľ|(?:материал|статья) доступ\w+ (?:\w+ ){0,2}подписчик"
+    r"|(?:この記事|ここから先|続き)は.{0,12}(?:有料[会記]|会員限定)",
 )
 
 _LOG_IN = _any_of(
