@@ -46,6 +46,8 @@ def main(shared):
             precision, recall, f1, lost = score(part, texts)
             row = f"{precision:9.3f}{recall:8.3f}{f1:7.3f}{lost:6}{cpu:15.1f}"
             print(f"{name:12}{len(part):4}  {label:12}{row}")
+            if reader is ours and "" in texts:
+                print(f"{'':18}refused, so stored as failed: {texts.count('')}")
             spent[reader] += cpu * len(part)
             figures.append((f1, lost))
         (f1, lost), (their_f1, their_lost) = figures

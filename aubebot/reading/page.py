@@ -40,6 +40,8 @@ def parse_page(body: bytes, content_type: str) -> html.HtmlElement:
     limits: Any = _Limits()  # without the optional methods, which would cost time
     etree.fromstring(source, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=limits))
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+    # lxml.html's own lookup runs Python for every element, to tell forms from the rest.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=html.HtmlElement))
     page: html.HtmlElement | None = etree.fromstring(source, parser)
     if page is None:
         raise UnreadablePage("the page is empty")

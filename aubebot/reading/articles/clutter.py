@@ -2,6 +2,7 @@
 
 from collections import Counter
 from copy import copy
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -10,7 +11,6 @@ from aubebot.reading.blocks import Block, blocks_of, names_of, spans_of, word_se
 
 _NEVER_TEXT = word_set("button input video audio object canvas")
 _LEAST_RIVAL = 200  # a footer or a cookie notice weighs less, even on a page with nothing else
-_AROUND_PARAGRAPHS = ".//p[string-length() > 80][2]/ancestor::*"
 
 
 def text_blocks(page: HtmlElement) -> list[Block]:
@@ -63,11 +63,11 @@ def _trust(
 def _tidied(page: HtmlElement) -> HtmlElement:
     body = copy(page.find("body"))
     body.attrib.clear()
-    for element in body.xpath(_AROUND_PARAGRAPHS):
-        if element.tag == "a" or element.tag in _NEVER_TEXT:
+    for element in list(body.iter("a", *_NEVER_TEXT)):
+        if len(element) and sum(len(p.text or "") > 60 for p in islice(element.iter("p"), 9)) > 1:
             element.tag = "div"  # it was left open, and has swallowed the text after it
-    for anchor in body.xpath(".//a[not(@href)] | (.//h2|.//h3)/a[starts-with(@href, '#')]"):
-        anchor.tag = "span"  # it leads nowhere else, as a teaser's would
+        elif element.tag == "a" and _stays_on_page(element):
+            element.tag = "span"
     for element in list(body.iter("span", *_NEVER_TEXT)):
         kinds = kinds_of(element)
         is_in_sentence = bool((element.tail or "").strip())
@@ -77,3 +77,9 @@ def _tidied(page: HtmlElement) -> HtmlElement:
         elif kinds & CLUTTER and not is_in_sentence:
             element.tag = "div"  # a block of its own, to be judged apart
     return body
+
+
+def _stays_on_page(link: HtmlElement) -> bool:
+    """An anchor, or the heading of a live page's post. Neither marks a menu or a teaser."""
+    address = link.get("href")
+    return address is None or (address.startswith("#") and link.getparent().tag in ("h2", "h3"))

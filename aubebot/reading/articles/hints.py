@@ -81,6 +81,8 @@ def letters(text: str) -> str:
 
 
 def kinds_of(element: HtmlElement) -> frozenset[str]:
+    if not element.keys():
+        return _kinds(element.tag, "")
     names = f"{names_of(element)} {element.get('role', '')} {element.get('itemprop', '')}"
     return _kinds("hidden" if is_hidden(element) else element.tag, names[:500])
 

@@ -40,11 +40,14 @@ def why_missing(
     if says.NOT_FOUND.search(notice) and says.ITSELF.search(notice):
         return "the page says that it was not found"
     if not has_headline:
-        is_listing = _is_listing(blocks)
-        if _is_above(final_url, link, page) or (is_listing and not _is_called_article(page)):
-            return "the link leads to a front page or a list, not to the article"
         parts = [part for heading in headings for part in _TITLE_PARTS.split(heading)]
-        if (is_listing or len(text) < _NOTICE * 5) and _is_not_found(page, parts, final_url):
+        is_error = _is_not_found(page, parts, final_url)
+        # A round-up of links is made of teasers too, under a headline that may have been edited.
+        may_be_list = link != final_url or not page.xpath("//h1") or _type_of(page) == "website"
+        is_listing = (may_be_list or is_error) and _is_listing(blocks)
+        if _is_above(final_url, link, page) or (is_listing and _type_of(page) != "article"):
+            return "the link leads to a front page or a list, not to the article"
+        if is_error and (is_listing or len(text) < _NOTICE * 5):
             return "the page says that it was not found"
         if notice and any(map(says.OUT_OF_ORDER.fullmatch, parts)):
             return "the page says that the site is out of order"
@@ -95,8 +98,8 @@ def _is_listing(blocks: list[Block]) -> bool:
     return len(teasers) >= max(3, len(prose) * 0.8)
 
 
-def _is_called_article(page: HtmlElement) -> bool:
-    return bool(page.xpath("//meta[@property='og:type'][@content='article']"))
+def _type_of(page: HtmlElement) -> str:
+    return str(page.xpath("string(//meta[@property='og:type']/@content)"))
 
 
 def _is_above(final_url: str, link: str, page: HtmlElement) -> bool:
@@ -108,4 +111,4 @@ def _is_above(final_url: str, link: str, page: HtmlElement) -> bool:
     if _FRONT_PAGE.fullmatch(path):
         return not re.search(r"(?i)(?:^|&)(?:p|\w*id|article|story|post)=", end.query)
     is_section = re.fullmatch(r"(?:/[a-z]+(?:-[a-z]+)?){1,2}", path) and not end.query
-    return bool(is_section) and asked.startswith(f"{path}/") and not _is_called_article(page)
+    return bool(is_section) and asked.startswith(f"{path}/") and _type_of(page) != "article"

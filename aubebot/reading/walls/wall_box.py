@@ -138,7 +138,7 @@ class _Layout:
             is_paid = says.FOR_SUBSCRIBERS.search(words) or says.IS_CUT_OFF.search(words)
             # A login form offers a subscription on every page.
             is_offer = _WALL_NAME.search(names_of(pop_up)) or not _has_password(pop_up)
-            is_paid = is_paid or (is_offer and says.PAY.search(words))
+            is_paid = is_paid or (says.PAY.search(words) if is_offer else None)
             self._pop_ups[pop_up] = bool(is_paid) or not text or breaks_off(text[-1])
         return self._pop_ups[pop_up]
 

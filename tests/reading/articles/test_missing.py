@@ -94,3 +94,7 @@ def test_a_brief_may_sound_like_a_notice(brief):
 
 def test_an_article_may_carry_a_script_that_redirects():
     assert read(tagged(PARAGRAPHS), '<script>location.replace("/b")</script>').text == TEXT
+
+
+def test_a_round_up_of_links_under_an_edited_headline_is_an_article():
+    assert PARAGRAPHS[3] in read(f"<h1>This week</h1>{TEASERS}", title=TITLE).text
