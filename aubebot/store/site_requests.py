@@ -9,7 +9,11 @@ from aubebot.store.database import Database, tuples
 
 def subdomains(db: Database, name: str) -> list[str]:
     """The hosts under this name that the robot has asked."""
-    query = "SELECT name FROM hosts WHERE right(name, length(%(end)s)) = %(end)s ORDER BY name"
+    query = """WITH RECURSIVE asked (host) AS (  -- one step of the index for each host
+                   SELECT min(host) FROM requests
+                   UNION ALL SELECT (SELECT min(host) FROM requests WHERE host > asked.host)
+                   FROM asked WHERE host IS NOT NULL)
+               SELECT host FROM asked WHERE right(host, length(%(end)s)) = %(end)s"""
     return [host for (host,) in tuples(db, query, {"end": f".{name}"})]
 
 

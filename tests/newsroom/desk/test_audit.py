@@ -12,7 +12,6 @@ def test_the_audit_answers_a_sites_owner(robot, client, web, site):
     assert "no breach" in client.get("/audit").text
 
     names = "flux.journal.example", site.host
-    robot.sql("UPDATE hosts SET name = %s WHERE name = %s", *names)
     robot.sql("UPDATE requests SET host = %s WHERE host = %s", *names)
     robot.sql("UPDATE requests SET url = replace(url, %s, host)", site.host)
     french = client.get("/audit?host=journal.example", headers={"Accept-Language": "fr"})
