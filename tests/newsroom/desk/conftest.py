@@ -1,3 +1,4 @@
+import re
 from functools import partial
 
 import pytest
@@ -48,7 +49,9 @@ def page(robot, request):
     morning(robot.db)
     complaints = []
     with browser_page(viewport=dict(zip(("width", "height"), request.param, strict=True))) as page:
-        page.on("console", lambda message: complaints.append(message.text))
+        page.on("console", lambda said: complaints.append(f"{said.text} {said.location['url']}"))
         page.on("pageerror", lambda error: complaints.append(str(error)))
         yield page
-    assert [text for text in complaints if "status of 400" not in text] == []
+    assert [
+        text for text in complaints if not re.search("status of 400|404.*/stories/99$", text)
+    ] == []

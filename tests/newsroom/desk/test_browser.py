@@ -9,7 +9,7 @@ expect.set_options(timeout=60_000)
 PAGES = (
     *("/", "/?query=kervaro", "/stories/1", "/items/1", "/search?q=kervaro", "/watches"),
     *("/watches/1", "/feeds", "/sources/add", "/sources/1", "/sources/troubles", "/audit"),
-    "/sources",
+    *("/drafts", "/corrections", "/name", "/stories/99", "/audit?host=a+b", "/sources"),
 )
 
 
