@@ -15,6 +15,7 @@ from tests.support.web import Reply, Site, Visit
 
 Editions = tuple[bytes, ...]
 _ENTRY = re.compile(rb"<(item|entry)[\s>].*?</\1>", re.DOTALL)
+_ORIGIN = re.compile(rb"""(?i)(xmlns[\w:-]*\s*=\s*["']\S+)|https?://[\w.:-]+""")
 
 
 def invented(count: int, editions: int = 2) -> list[Editions]:
@@ -30,7 +31,7 @@ def invented(count: int, editions: int = 2) -> list[Editions]:
 
         entries = []
         for age in range(total):
-            link = f"http://127.0.0.1:1/{number}/{total - age}"
+            link = f"http://paper.test/{number}/{total - age}"
             html = (
                 f'<p>{say(70)}.</p><p>{say(70)} <a href="{link}">{say(3)}</a>.</p><p>{say(70)}.</p>'
             )
@@ -42,7 +43,7 @@ def invented(count: int, editions: int = 2) -> list[Editions]:
         declared = f"<language>{language}</language>" if number % 4 < 2 else ""
         head = (
             '<?xml version="1.0" encoding="UTF-8"?><rss version="2.0"><channel>'
-            f"<title>Paper {number}</title><link>http://127.0.0.1:1/</link>{declared}\n"
+            f"<title>Paper {number}</title><link>http://paper.test/</link>{declared}\n"
         )
         shown = (entries[newest : newest + 40] for newest in range(total - 40, -1, -2))
         feeds.append(tuple(f"{head}{''.join(some)}</channel></rss>".encode() for some in shown))
@@ -56,6 +57,8 @@ def real(shared: Path) -> list[Editions]:
 
 
 def serve(site: Site, body: bytes, path: str = "/feed.xml") -> str:
+    """Its links lead to `site` too, since the robot asks their origins about reservations."""
+    body = _ORIGIN.sub(lambda found: found[1] or site.url("").encode(), body)
     etag = f'"{hashlib.sha256(body).hexdigest()[:16]}"'
 
     def answer(visit: Visit) -> Reply:

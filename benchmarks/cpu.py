@@ -21,6 +21,7 @@ class AubeBot:
             host_gap_seconds=1.5, feed_interval_seconds=0, pages_total=0, max_hint_seconds=0
         )
         robot.env["AUBEBOT_STORIES"] = "off"
+        robot.resolve({})
         robot.add(*feeds)
 
     def before_read(self) -> None:
