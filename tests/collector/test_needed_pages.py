@@ -2,8 +2,9 @@
 
 import pytest
 
+from aubebot.store import stories
 from tests.support.content import article, entry, feed, pages_asked
-from tests.support.web import Reply
+from tests.support.web import Reply, wait_until
 
 FILLERS = {
     1: "Bakers count the cost of butter",
@@ -88,14 +89,14 @@ def test_a_watch_that_matches_everything_in_a_wire_starves_no_small_source(robot
     assert pages_asked(small) == [1]
 
 
-@pytest.mark.parametrize(("setting", "stories"), [("on", 1), ("", 1), ("off", 0)])
-def test_a_run_groups_its_new_items_unless_told_not_to(robot, web, setting, stories):
+@pytest.mark.parametrize(("setting", "count"), [("on", 1), ("", 1), ("off", 0)])
+def test_a_run_groups_its_new_items_unless_told_not_to(robot, web, setting, count):
     robot.env["AUBEBOT_STORIES"] = setting
     for title in REPORTS[:2]:
         paper(robot, web, {1: title})
     robot.crawl()
     counts = robot.sql("SELECT count(DISTINCT story_id) AS stories, count(story_id) FROM items")
-    assert counts == [(stories, 2 * stories)]
+    assert counts == [(count, 2 * count)]
 
 
 def test_a_failure_to_group_fails_no_crawl_and_the_next_run_catches_up(robot, web):
@@ -108,3 +109,16 @@ def test_a_failure_to_group_fails_no_crawl_and_the_next_run_catches_up(robot, we
     site["/feed.xml"] = Reply(status=304)
     robot.crawl()
     assert robot.items()[0].story_id
+
+
+def test_grouping_holds_neither_the_line_nor_a_run_that_is_told_to_end(robot, web):
+    robot.env["AUBEBOT_STORIES"] = "on"
+    site = paper(robot, web, {1: REPORTS[0]})
+    with stories.turn(robot.db):  # as the desk has it, while it groups
+        first = robot.start_crawl()
+        wait_until(lambda: any(robot.column("SELECT finished_at FROM runs")))
+        robot.env["AUBEBOT_STORIES"] = "off"
+        robot.crawl()
+        assert (site.paths.count("/feed.xml"), first.poll()) == (2, None)
+        first.terminate()
+        assert first.wait(60) == 0

@@ -68,3 +68,15 @@ def test_hosts_that_go_down_while_another_answers_are_the_publishers_trouble(
     run_at(robot, clock, [start + 900])
     errors = robot.column("SELECT last_error IS NOT NULL FROM sources ORDER BY id")
     assert errors == [True, True, True, False]
+
+
+def test_timeouts_in_an_outage_make_no_host_slow(robot, web):
+    papers(robot, web, 4)
+    robot.crawl()
+    costs = "SELECT request_seconds, timeouts FROM hosts ORDER BY name"
+    before = robot.sql(costs), robot.sql("TABLE sources ORDER BY id")
+    robot.set_policy(request_seconds=0.3)
+    for site in web.sites:
+        site["/robots.txt"] = Reply(delay=60)
+    assert "We are offline" in robot.crawl().stderr
+    assert (robot.sql(costs), robot.sql("TABLE sources ORDER BY id")) == before
