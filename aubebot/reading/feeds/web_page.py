@@ -118,8 +118,9 @@ def _likeliest(links: list[Link], page: str) -> list[Link]:
     """The feed of the page's own section, else that of the whole site, else any."""
     site = _words(urlsplit(page).hostname or "")
     section = _subject(page, site)
-    links = [link for link in links if not _is_for(_NOT_ARTICLES, link, page)] or links
     subjects = {link: _subject(link.url, site) for link in links}
+    aside = [link for link in links if subjects[link] and _is_for(_NOT_ARTICLES, link, page)]
+    links = [link for link in links if link not in aside] or links
     choices = (
         [link for link in links if subjects[link] == section],
         [link for link in links if section and subjects[link] > section],

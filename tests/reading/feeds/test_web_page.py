@@ -21,6 +21,7 @@ def likeliest(tags, path="/"):
         (link("/?feed=rss2"), [link("/?feed=comments-rss2")]),
         (link("/a.xml", "Články"), [link("/b.xml", "Komentáře")]),
         (link("/feed/"), [link("/category/sea/feed/"), link("/feed/podcast"), link("/en/feed/")]),
+        (link("/feed/", "News and videos"), [link("/category/sea/feed/")]),
         (link("/rss/une.xml"), [link("/rss/sport.xml"), link("/rss/culture.xml")]),
         (link("/r/12", "Tous les articles"), [link("/r/13", "Sport")]),
         (link("/r/12", "Gazette"), [link("/r/13", "Gazette » Sport")]),
