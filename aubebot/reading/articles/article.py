@@ -13,7 +13,7 @@ from itertools import groupby
 from lxml.html import HtmlElement
 
 from aubebot.reading.articles.clutter import text_blocks, without_clutter
-from aubebot.reading.articles.hints import letters
+from aubebot.reading.articles.hints import SENTENCE_END, letters
 from aubebot.reading.articles.missing import why_missing
 from aubebot.reading.blocks import Block
 from aubebot.reading.language import detect_language, language_code
@@ -44,12 +44,12 @@ def read_article(
     page: HtmlElement, title: str = "", summary: str = "", link: str = "", final_url: str = ""
 ) -> Article:
     """`title`, `summary` and `link` are the feed's. Raises UnreadablePage if it is no article."""
-    blocks = _article_blocks(page, title, summary)
+    blocks, unseen = _article_blocks(page, title, summary)
     lines = _paragraphs(blocks)
     if not any(block.is_prose for block in blocks):  # a poem or a table, or else a bare frame
         plain = [block.element.tag for block in blocks if not block.linked]
         is_text = len(plain) >= 5 or "p" in plain or "pre" in plain
-        lines = _declared_text(page).splitlines() or (lines if is_text else [])
+        lines = _declared_text(page).splitlines() or unseen or (lines if is_text else [])
     text = unicodedata.normalize("NFC", "\n\n".join(filter(None, map(one_line, lines))))
     if reason := why_missing(page, blocks, text, title, link, final_url):
         raise UnreadablePage(reason)
@@ -65,7 +65,8 @@ def clues(page: HtmlElement, title: str, summary: str) -> tuple[list[str], dict[
     return titles, {name: letters(text[:_MOST_CHARS]) for name, text in opinions.items()}
 
 
-def _article_blocks(page: HtmlElement, title: str, summary: str) -> list[Block]:
+def _article_blocks(page: HtmlElement, title: str, summary: str) -> tuple[list[Block], list[str]]:
+    """And the sentences that only trafilatura sees, as in an <svg> that was left open."""
     from aubebot.reading.articles.model import choose  # numpy is slow to import
 
     titles, opinions = clues(page, title, summary)
@@ -73,12 +74,16 @@ def _article_blocks(page: HtmlElement, title: str, summary: str) -> list[Block]:
     every = text_blocks(page)
     blocks, certainty = choose(without_clutter(every, vouched_for), titles, opinions)
     is_unsure = certainty < _SURE or _prose(blocks) < _prose(every) / 3
-    if is_unsure and page.xpath("count(//*)") < _MOST_TAGS:
-        import trafilatura
+    if not is_unsure or page.xpath("count(//*)") >= _MOST_TAGS:
+        return blocks, []
+    import trafilatura
 
-        other = letters(trafilatura.extract(page, fast=True, include_comments=False) or "")
-        blocks, _ = choose(without_clutter(every, vouched_for + other), titles, opinions, other)
-    return blocks
+    lines = (trafilatura.extract(page, fast=True, include_comments=False) or "").splitlines()
+    other, seen = letters("".join(lines)), letters("".join(block.text for block in every))
+    blocks, _ = choose(without_clutter(every, vouched_for + other), titles, opinions, other)
+    sentences = [line for line in lines if SENTENCE_END.search(line[-4:]) and "<" not in line]
+    unseen = [line for line in sentences if letters(line[:80]) not in seen]
+    return blocks, unseen if len(unseen) > 2 else []
 
 
 def _prose(blocks: list[Block]) -> int:

@@ -33,9 +33,8 @@ def without_clutter(blocks: list[Block], vouched_for: str) -> list[Block]:
     weights = {box: size * _trust(box, nearest, alike) for box, size in prose.items()}
     captions = [box for box in weights if box is not None and kinds_of(box) == {"picture"}]
     if captions:  # together, they can be the text of a photo story
-        weights[captions[-1]] = max(
-            weights[captions[-1]], sum(map(prose.__getitem__, captions)) * 0.2
-        )
+        together = sum(prose[box] for box in captions) * 0.2
+        weights[captions[-1]] = max(weights[captions[-1]], together)
     least = max([_LEAST_RIVAL, *(weight * 0.4 for weight in weights.values())])
     rivals = [box for box, weight in weights.items() if weight > least and box is not None]
     wrappers = {None, *(outer for box in rivals for outer in box.iterancestors())}
@@ -64,8 +63,8 @@ def _tidied(page: HtmlElement) -> HtmlElement:
     body = copy(page.find("body"))
     body.attrib.clear()
     for element in list(body.iter("a", *_NEVER_TEXT)):
-        if len(element) and sum(len(p.text or "") > 60 for p in islice(element.iter("p"), 9)) > 1:
-            element.tag = "div"  # it was left open, and has swallowed the text after it
+        if len(element) and _was_left_open(element):
+            element.tag = "div"
         elif element.tag == "a" and _stays_on_page(element):
             element.tag = "span"
     for element in list(body.iter("span", *_NEVER_TEXT)):
@@ -77,6 +76,12 @@ def _tidied(page: HtmlElement) -> HtmlElement:
         elif kinds & CLUTTER and not is_in_sentence:
             element.tag = "div"  # a block of its own, to be judged apart
     return body
+
+
+def _was_left_open(element: HtmlElement) -> bool:
+    """Whether it has swallowed the paragraphs after it."""
+    parts = islice(element.iter("p", "br"), 9)
+    return sum(len(part.text or part.tail or "") > 60 for part in parts) > 1
 
 
 def _stays_on_page(link: HtmlElement) -> bool:

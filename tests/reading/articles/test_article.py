@@ -208,7 +208,7 @@ def test_an_article_may_refresh_itself():
     assert read(tagged(PARAGRAPHS[:1]), start=start).text == PARAGRAPHS[0]
 
 
-@pytest.mark.parametrize("tag", ['<a name="top">', '<a href="/"><img>', "<video>", "<button>"])
+@pytest.mark.parametrize("tag", ['<a name="top">', '<a href="/"><img>', "<video>", "<svg>"])
 def test_a_tag_that_was_left_open_swallows_nothing(tag):
     assert read(f"<main>{HEADLINE}{tag}<div>{tagged(PARAGRAPHS)}</div></main>").text == TEXT
 
@@ -225,3 +225,8 @@ def test_a_live_page_with_its_summary_aside():
     summary = f'<aside class="key-points"><ul><li>{STANDFIRST}</li></ul></aside>'
     lines = read(f"<main>{HEADLINE}{summary}<div>{posts}</div></main>").text.split("\n\n")
     assert [line for line in lines if line != "Noon"] == [STANDFIRST, *PARAGRAPHS]
+
+
+@pytest.mark.parametrize("tag", ['<a href="/">', "<button>"])
+def test_a_tag_left_open_before_lines(tag):
+    assert read(f"{HEADLINE}{tag}<div>{tagged(PARAGRAPHS, '{}<br><br>')}</div>").text == TEXT
