@@ -23,7 +23,7 @@ from aubebot.common.words import counted
 @story_option
 @click.option("--url", required=True, help="Where the article is published.")
 @click.option("--author", help="Who wrote it (the front matter's author, else your login).")
-@click.option("--yes", is_flag=True, help="Confirm its quotations without asking at a terminal.")
+@click.option("--yes", is_flag=True, help="Confirm its quotations without being asked.")
 @quote_words_option
 def command(
     file: BinaryIO, story_id: int, url: str, author: str | None, yes: bool, quote_words: int | None
@@ -42,7 +42,9 @@ def command(
     article = checked(file, story_id, quote_words)
     findings = article.findings
     print_findings(findings)
-    if passes(findings) and to_confirm(findings) and sys.stdin.isatty() and not yes:
+    if passes(findings) and to_confirm(findings) and not yes:
+        if not sys.stdin.isatty():
+            raise AubeBotError("Nothing was recorded. Check these quotations, then add --yes.")
         click.confirm("Are these quotations faithful?", abort=True)
     author = author or markup.front_matter(article.text).get("author") or login_name()
     cited = publishing.record(article.db, article.material, article.text, findings, url, author)

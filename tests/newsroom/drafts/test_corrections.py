@@ -61,6 +61,17 @@ def test_from_the_command_line(robot, db):
     assert robot.column("SELECT id FROM requests") == []
 
 
+def test_a_script_must_vouch_for_a_quotation_that_may_be_translated(robot, db):
+    db.execute("UPDATE items SET language = 'en'")
+    file = robot.folder / "article.md"
+    file.write_text(f"{GOOD} « La centrale est restée muette ».\n\nhttps://gazette.test/articles/1")
+    command = ("publish", file, "--story", 1, "--url", URL)
+    assert "--yes" in robot.cli(*command, code=1, stdin="y\n").stderr
+    assert robot.column("SELECT url FROM publications") == []
+    robot.cli(*command, "--yes")
+    assert robot.column("SELECT url FROM publications") == [URL]
+
+
 def test_what_changes_no_fact_is_no_correction(db):
     publish(db, text="Le chantier tient ses 1,2 MW.", dropped=(3,))
     reword(db, 2, "summary", "1 200 kW mesurés mardi", "1,2 MW mesurés ce mardi")
