@@ -19,7 +19,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports --no-cache
 
-bench: $(addprefix bench-,$(BENCHMARKS))
+# One missed target must not hide the other figures.
+bench:
+	$(MAKE) --keep-going $(addprefix bench-,$(BENCHMARKS))
 
 bench-%: .venv/installed-dev postgresql chromium
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m benchmarks $(SHARED) $*

@@ -1,4 +1,4 @@
-"""A crawl, every command and the desk, on a small and on a large installation."""
+"""A crawl, every command, watches and the desk, on a small and on a large installation."""
 
 import re
 import time
@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from aubebot.policy import load_policy
-from benchmarks import _desk, _feeds
+from benchmarks import _desk, _feeds, _watches
 from benchmarks._installation import installation
 from benchmarks._large import fill
 from benchmarks._meter import cpu_seconds, server_pid
@@ -167,6 +167,7 @@ def main(shared: Path) -> None:
             if name == "large":
                 on_large = cycles(robot, feeds)
                 robot.cli("audit")
+                _watches.measure(robot)
                 megabytes = peak_megabytes(robot)
     print(f"{'seconds':60}" + "".join(f"{name:>8}" for name in SIZES))
     for (line, large), small in zip(took["large"].items(), took["small"].values(), strict=True):

@@ -2,14 +2,12 @@
 
 import random
 import time
-from pathlib import Path
 
 from aubebot.common.config import Config
 from aubebot.newsroom.watches.delivery import after_run
 from aubebot.store import notifications, search, watches
 from aubebot.store.search import Filters
-from benchmarks._installation import installation
-from benchmarks._large import TAGS, fill, vocabulary
+from benchmarks._large import TAGS, vocabulary
 from tests.support.receivers import webhook
 from tests.support.robot import Robot
 
@@ -67,9 +65,3 @@ def measure(robot: Robot) -> None:
         f"{noting:.2f}, finding {found:,} matches {matching:.2f}, {len(hook.posts)} messages to a "
         f"webhook on loopback {sending:.2f}){'  OVER TARGET' if total > TARGET_SECONDS else ''}"
     )
-
-
-def main(shared: Path) -> None:
-    with installation() as robot:
-        fill(robot.db, robot.policy, sources=10_000, items=100_000)
-        measure(robot)
