@@ -24,6 +24,17 @@ from aubebot.evidence.job import Browsing
 
 PHONE_DENSITY = 2  # pixels for each CSS pixel
 
+# Chromium heeds one such list, so ours repeats what matters of Playwright's.
+_DISABLED_FEATURES = (
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable"),  # they change the address asked for
+    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
+    *("AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync"),
+    *("DestroyProfileOnBrowserClose", "PaintHolding", "ThirdPartyStoragePartitioning"),
+    # An address bar that nobody sees, and a spare process, are a quarter of the cost of starting.
+    *("AimEnabled", "LensOverlay", "WebUIOmniboxAimPopup", "WebUIOmniboxPopup"),
+    "SpareRendererForSitePerProcess",
+)
+
 
 @dataclass(frozen=True)
 class Chromium:
@@ -49,6 +60,7 @@ async def launched(program: str, user_agent: str, browsing: Browsing) -> AsyncIt
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
             "--webrtc-ip-handling-policy=disable_non_proxied_udp",
             "--disable-quic",
+            f"--disable-features={','.join(_DISABLED_FEATURES)}",
             f"--user-agent={user_agent}",  # Playwright's own option also claims Windows
         ]
         async with async_playwright() as playwright:

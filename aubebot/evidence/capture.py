@@ -3,9 +3,10 @@
 import asyncio
 import logging
 import platform
+import shutil
 import socket
 import ssl
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
@@ -63,8 +64,18 @@ class Capture:
         run = self._run
         self._job.check_out()  # again, after the wait for the line
         asyncio.get_running_loop().run_in_executor(None, warm_up, self._authority)
-        async with launched(program, run.policy.user_agent, self._job.browser) as chromium:
-            self._begin(chromium)
+        self._begin()
+        self._begin_page(self._pages[0])
+        async with AsyncExitStack() as stack:
+            try:
+                browser = launched(program, run.policy.user_agent, self._job.browser)
+                chromium = await stack.enter_async_context(browser)
+            except BaseException:  # there is nothing to keep
+                self._recorder.stop()
+                shutil.rmtree(self._package.folder)
+                raise
+            self._software.update(chromium.facts)
+            self._package.log("browser started", **chromium.facts)
             try:
                 async with asyncio.timeout(run.clock.deadline - run.clock.now()):
                     await self._visit_all(chromium)
@@ -79,13 +90,13 @@ class Capture:
         wanted = [p for p in self._pages if p.outcome == "failed" or not p.found_on]
         return stamped and all(page.outcome == "captured" for page in wanted)
 
-    def _begin(self, chromium: Chromium) -> None:
+    def _begin(self) -> None:
         job, run = self._job, self._run
         self._package = package = Package(job.out, run.clock.now)
         package.pages = self._pages
         self._recorder = Recorder(self._crawler, package, job.credentials)
         self._fetcher = Fetcher(self._crawler, package, job.credentials)
-        self._software = chromium.facts | {
+        self._software: dict[str, Any] = {
             "aubebot": _own_version(),
             **{name: version(name) for name in ("playwright", "scrapy")},
             "python": platform.python_version(),
@@ -108,6 +119,14 @@ class Capture:
         record = package.warc.add("warcinfo", package.time(), about.encode(), {})
         package.log("job began", record=record, **self._summary)
 
+    def _begin_page(self, page: Page) -> None:
+        self._recorder.page, page.started_at = page, self._package.time()
+        self._package.log("page began", page=page.number, url=page.url)
+        # robots.txt, and the gap after it, overlap the start of the browser or of the tab.
+        origin = addresses.origin_of(self._trails[page.url][0])
+        ahead = Fetch(kind=Kind.CAPTURE, typed_origin=origin)
+        Scheduler.of(self._crawler).prepare(ahead.request(addresses.normal(page.url)))
+
     async def _visit_all(self, chromium: Chromium) -> None:
         package, job = self._package, self._job
         for page in self._pages:  # it grows as links are found
@@ -115,13 +134,9 @@ class Capture:
                 package.flush(self._pages[page.number - 2])
                 # Whichever host it is on: two pages may share the hosts of their resources.
                 await asyncio.sleep(self._run.policy.host_gap_seconds + MARGIN_SECONDS)
+                self._begin_page(page)
             start, depth = self._trails[page.url]
-            self._recorder.page, page.started_at = page, package.time()
-            package.log("page began", page=page.number, url=page.url)
             origin = addresses.origin_of(start)
-            # robots.txt, and the gap after it, overlap the opening of the tab.
-            ahead = Fetch(kind=Kind.CAPTURE, typed_origin=origin)
-            Scheduler.of(self._crawler).prepare(ahead.request(addresses.normal(page.url)))
             shortfalls, in_scope = Shortfalls(package, page), partial(self._may_lead_to, page)
             relay = Relay(chromium.requests, self._fetcher, shortfalls, job, page, origin, in_scope)
             visit = Visit(package, page, job, relay, shortfalls)

@@ -27,9 +27,14 @@ class Recorder:
         self._credentials = credentials
         self._run = Run.of(crawler)
         self._unanswered: dict[Request, str] = {}  # the id of each one's WARC record
+        self._signals = crawler.signals
         crawler.signals.connect(self._on_request, signals.request_reached_downloader)
         crawler.signals.connect(self._on_end, signals.response_downloaded)
         crawler.signals.connect(self._on_left, signals.request_left_downloader)
+
+    def stop(self) -> None:
+        self._signals.disconnect(self._on_request, signals.request_reached_downloader)
+        self._unanswered.clear()
 
     def _on_request(self, request: Request) -> None:
         try:

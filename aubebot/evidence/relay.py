@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -22,6 +23,7 @@ from aubebot.line.fetch import BodyLimit, Fetch, Kind, Stop, Timing
 
 Paused = dict[str, Any]  # a Fetch.requestPaused event
 Objection = tuple[str, str | None]  # a cause and a detail
+_SLOW_SECONDS = 1
 _LIMITS = {
     "page_seconds": "s a page",
     "page_requests": "requests a page",
@@ -49,7 +51,8 @@ class Relay:
         self.departures: list[str] = []  # where the page tried to take the browser
         self.answers = Answers()
         self.asked_for: set[str] = set()
-        self.paths: set[str] = set()  # the same addresses, without their queries
+        self.progress = 0  # answers that were new or slow, unlike those to a heartbeat
+        self._paths: set[str] = set()
         self.asked = 0  # by the page, which has settled once this stops growing
         self.ending: Objection | None = None  # why nothing more may leave
         self._ended: asyncio.Future[None] = asyncio.Future()
@@ -62,8 +65,7 @@ class Relay:
     def on_request(self, paused: Paused) -> None:
         if not _is_browsers_own(paused):
             self.asked += 1
-            self.asked_for.add(url := paused["request"]["url"])
-            self.paths.add(url.partition("?")[0])
+            self.asked_for.add(paused["request"]["url"])
         self._tasks.add(task := asyncio.create_task(self._serve(paused)))
         task.add_done_callback(self._on_served)
 
@@ -144,6 +146,8 @@ class Relay:
                 return await self.show(paused, answer)
             objection = answer
         self._shortfalls.omit(url, *objection)
+        if objection[0] == "limit" and self.ending and paused["resourceType"] in gate.BY_SCRIPT:
+            return None  # left waiting: a failure would change the page just before its picture
         if objection != ("refused", "HTTP 401"):  # which any visitor without a login is told
             first_url = self._trail(paused)[1][0].url
             self._shortfalls.withhold(first_url, paused["resourceType"], objection[0])
@@ -184,8 +188,12 @@ class Relay:
         if (hops := len(trail) - 1) > REDIRECTS:
             return Download(stop=Stop("failed", TOO_MANY))
         if afresh or not (answer := self.answers.known(trail)):
+            began, path = time.monotonic(), trail[-1].url.partition("?")[0]
             answer = await self._send(paused["request"], kind, hops, parent_id)
             self.answers.add(trail, answer)
+            is_slow = not afresh and time.monotonic() - began > _SLOW_SECONDS
+            self.progress += is_slow or path not in self._paths
+            self._paths.add(path)
         if answer.exchange and answer.is_redirect:
             self._redirected[paused["requestId"]] = answer.exchange.ledger_id, trail
         return answer

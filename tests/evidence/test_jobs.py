@@ -126,6 +126,12 @@ def test_nothing_is_sent_for_a_job_that_may_not_run(robot, site, tmp_path):
     assert not site.visits
 
 
+def test_a_browser_that_does_not_start_is_named_and_leaves_nothing(robot, site, tmp_path):
+    robot.env["AUBEBOT_CHROMIUM"] = "false"
+    assert "does not start" in robot.cli("capture", site.url(), "--out", "out", code=1).stderr
+    assert not list(tmp_path.glob("out*")) and "/" not in site.paths
+
+
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [

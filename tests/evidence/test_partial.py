@@ -25,6 +25,7 @@ PARTIAL = {
     "shell": ("<h1>Shop</h1><main></main><script>throw 1</script>", "blank"),
     "redirect": ("<script>location.replace('/elsewhere')</script>", "moved"),
     "refresh": (f"<meta http-equiv=refresh content='20; url=/elsewhere'>{PROSE}", "moved"),
+    "by-wheel": (f"<div style='height: 100vh; overflow: clip'>{PROSE * 60}</div>", "cut"),
     "stuck": (f"{PROSE}<p>Loading reviews…", "waiting"),
 }
 RESTRICTED = {

@@ -1,15 +1,19 @@
+import pytest
+
 from tests.evidence.package import Package
 from tests.support.web import Reply
 
 
-def test_a_report_does_not_put_our_own_back_off_down_to_the_site(robot, site):
+@pytest.mark.parametrize("asked", [False, True])
+def test_a_pause_is_put_down_to_whoever_chose_it(robot, site, asked):
     robot.set_policy(feed_interval_seconds=900)
     site["/"] = "<title>Shop</title>Text<script src=/busy.js></script>"
-    site["/busy.js"] = Reply(status=429)
+    site["/busy.js"] = Reply(status=429, headers={"Retry-After": 900} if asked else {})
     for name in ("first.wacz", "second.wacz"):
-        robot.cli("capture", site.url(), "--out", name, code=None)
+        told = robot.cli("capture", site.url(), "--out", name, code=1).stderr
     assert len(site.visits_to("/")) == 1
-    files = Package(robot.folder / "second.wacz").files
-    report = next(data.decode() for name, data in files.items() if name.endswith("report.html"))
-    assert "its own back-off" in report
-    assert "asked for a pause" not in report and "site asked" not in report
+    package = Package(robot.folder / "second.wacz")
+    assert package.pages[0]["cause"] == ("pause_asked" if asked else "pause_chosen")
+    for words in told, package.files["evidence/report.html"].decode():
+        assert ("its own back-off" in words) != asked
+        assert ("asked for a pause" in words or "site asked" in words) == asked

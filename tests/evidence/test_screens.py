@@ -64,6 +64,10 @@ PAGES = {
     "dialog": sections(4, 400)
     + """<style>::backdrop { background: #0008 }</style><dialog id=d>We use cookies to measure
         visits. <button>Agree</button></dialog><script>d.showModal()</script>""",
+    "locked": "<style>body { position: fixed; width: 100% }</style>" + sections(4, 400) + BANNER,
+    "smooth": f"""<div style='height: 2400px'></div><div style='position: fixed; inset: 0'>
+        <div id=moved>{sections(6, 400)}</div></div>
+        <script>onscroll = () => moved.style.translate = `0 ${{-scrollY}}px`</script>""",
     "japanese": "<h1>価格</h1><h1>無料</h1><style>h1 { margin: 0; line-height: 50px }</style>",
     "wide": f"<div style='width: 2000px'>{sections(3, 400)}</div>",
 }
@@ -128,12 +132,16 @@ def test_bars_are_pictured_once_and_cover_nothing(shown):
     assert "screenshot-banner-hidden.png" not in page.files
 
 
-@pytest.mark.parametrize("name", ["banner", "dialog"])
+@pytest.mark.parametrize("name", ["banner", "dialog", "locked"])
 def test_a_second_picture_has_the_cookie_banner_hidden_and_nothing_is_clicked(taken, name):
     page, site = taken[0][name], taken[1]
     assert page.heights(4)[1] < 400
     assert page.heights(4, name="screenshot-banner-hidden.png") == [400] * 4
     assert "cookies" in page.dom and "/agreed" not in site.paths
+
+
+def test_content_that_a_script_moves_as_the_window_scrolls_is_no_bar(shown):
+    assert shown["smooth"].heights(6) == [400] * 6
 
 
 def test_japanese_is_not_pictured_as_boxes_that_are_all_alike(shown):

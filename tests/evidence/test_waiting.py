@@ -21,6 +21,8 @@ PAGES = {
         <p id=p><i class=spinner style="display: block; width: 30px; height: 30px;
         animation: turn 1s infinite"></i></p><script>const began = Date.now();
         setInterval(() => Date.now() > began + 7000 && (p.innerText = "R$ 99"), 500)</script>""",
+    "curtain": f"""{PROSE}<div id=c style="position: fixed; inset: 0; background: red; z-index: 1">
+        </div><script>setTimeout(() => c.replaceWith("R$ 99"), 6500)</script>""",
     "growing": f"""{PROSE}<script>let n = 0; const timer = setInterval(() => {{
         document.body.append(++n < 8 ? "more " : "R$ 99");
         if (n == 8) clearInterval(timer) }}, 900)</script>""",

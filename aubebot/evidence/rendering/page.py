@@ -16,7 +16,7 @@ from aubebot.evidence.job import Job
 from aubebot.evidence.relay import Relay
 from aubebot.evidence.rendering.dom import Dom
 from aubebot.evidence.rendering.frame import Frame
-from aubebot.evidence.rendering.settling import Settling
+from aubebot.evidence.rendering.settling import Look, Settling
 from aubebot.evidence.shortfalls import Shortfalls
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Rendering:
         await self._wait_for_frames()
         if browser.screen == "phone":
             await self._hold_as_phone()
-        if browser.screen == "phone" or not await self._is_plain():
+        if browser.screen == "phone" or not await self._is_plain(look):
             from aubebot.evidence.rendering.screens import Screens  # Pillow is slow to import
 
             self._pictures = await Screens(frame, self._settling, self._shortfalls, end).take()
@@ -94,16 +94,15 @@ class Rendering:
         # As far out as a visitor can zoom, so that scrolling reaches all of the page.
         await send("Emulation.setPageScaleFactor", {"pageScaleFactor": 0.1})
 
-    async def _is_plain(self) -> bool:
+    async def _is_plain(self, look: Look) -> bool:
         frame = self._frame
-        if not await frame.call("isPlain"):
+        if not (look.is_at_rest and await frame.call("isPlain")):
             return False
-        for top in range(0, limits.PAGE_PIXELS[1], self._job.browser.window[1]):
-            view = await frame.call("scrollArea", 0, top)
-            if not await self._settling.is_still(frame):
-                return False
-            if view["is_last"] and (await frame.call("view"))["is_last"]:  # images take room
+        for _ in range(limits.PAGE_PIXELS[1] // self._job.browser.window[1]):
+            if not await frame.call("scrollOneScreen"):
                 break
+            if not await self._settling.stays_at_rest(frame):
+                return False
         await frame.call("scrollArea", 0, 0)
         return True
 
@@ -114,9 +113,8 @@ class Rendering:
                 self._shortfalls.reach(f"picture_{name}", kept)
         clip = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}
         beyond = (width, height) != self._job.browser.window
-        picture = await self._frame.session.send(
-            "Page.captureScreenshot", {"clip": clip, "captureBeyondViewport": beyond}
-        )
+        options = {"clip": clip, "captureBeyondViewport": beyond, "optimizeForSpeed": True}
+        picture = await self._frame.session.send("Page.captureScreenshot", options)
         return base64.b64decode(picture["data"])
 
     async def _print_page(self, height: int) -> bytes:

@@ -33,6 +33,10 @@ class Look:
     loader: str | None
     wall: str | None
 
+    @property
+    def is_at_rest(self) -> bool:
+        return self.still and not self.loader and not self.has_timer(_AFTER_SCROLLING)
+
     def has_timer(self, within: float, but: frozenset[float] = frozenset()) -> bool:
         return any(t["left"] / 1000 < within and t["delay"] not in but for t in self.timers)
 
@@ -57,10 +61,10 @@ class Settling:
         patience = _AFTER_SCROLLING if is_hopeful else _AFTER_WAITS_IN_VAIN
         return await self._settle(frame, patience, patience)
 
-    async def is_still(self, frame: Frame) -> bool:
+    async def stays_at_rest(self, frame: Frame) -> bool:
         """Whether a scroll has set off nothing but requests, such as those of lazy images."""
         asked, look = self._relay.asked, await self._look(frame)
-        if not look.still or look.loader or look.has_timer(_AFTER_SCROLLING):
+        if not look.is_at_rest:
             return False
         if self._in_flight or asked != self._relay.asked:
             return (await self.after_scrolling(frame, at_end=True)).size == look.size
@@ -72,29 +76,28 @@ class Settling:
 
     async def _settle(self, frame: Frame, patience: float, bare_patience: float) -> Look:
         relay, began = self._relay, time.monotonic()
-        grew_at, size, paths, looks, has_changed = began, 0, len(relay.paths), 0, False
+        grew_at, size, progress, changes = began, 0, relay.progress, 0
         while True:
             asked, look = relay.asked, await self._look(frame)
             if relay.ending or (look.wall is not None and frame.id == relay.main_frame):
                 return look
-            if not look.loaded or look.size > size or len(relay.paths) > paths:
-                grew_at, size, paths = time.monotonic(), max(size, look.size), len(relay.paths)
-            looks, has_changed = looks + 1, has_changed or (looks > 0 and look.changing)
-            is_bare = look.sparse or bool(relay.answers.not_ready)
+            if not look.loaded or look.size > size or relay.progress > progress:
+                grew_at, size, progress = time.monotonic(), max(size, look.size), relay.progress
+            changes += look.changing
             idle = time.monotonic() - grew_at
-            left = (bare_patience if is_bare else patience) - idle
+            allowed = bare_patience if look.sparse or relay.answers.not_ready else patience
             is_busy = look.changing or self._in_flight or asked != relay.asked
             if not (
                 not look.loaded
-                or (is_busy and left > 0)
-                or look.has_timer(left, but=self._endless_delays)
+                or (is_busy and idle < max(allowed, _AFTER_SCROLLING))
+                or look.has_timer(allowed - idle, but=self._endless_delays)
                 or look.has_timer(_FOR_ENDLESS_TIMERS - idle)
                 or self._awaits_content(look, idle)
             ):
                 break
             await asyncio.sleep(0.01 if idle < 0.3 else 0.1)
         if time.monotonic() - began > _AFTER_WAITS_IN_VAIN:
-            self._waits_in_vain = 0 if has_changed else self._waits_in_vain + 1
+            self._waits_in_vain = 0 if changes else self._waits_in_vain + 1
         await self._give_up_on_the_rest(frame, look)
         return look
 

@@ -18,8 +18,8 @@ function freeze() {
   const doctype = document.compatMode === "CSS1Compat" ? "<!DOCTYPE html>" : "";
   const parts = [];
   for (const part of frozen(document.documentElement)) {
-    if (typeof part === "string" && typeof parts.at(-1) === "string") parts.push(parts.pop() + part);
-    else parts.push(part);
+    const joins = typeof part === "string" && typeof parts.at(-1) === "string";
+    parts.push(joins ? parts.pop() + part : part);
   }
   return {doctype, base: document.baseURI, parts};
 }
@@ -107,7 +107,8 @@ function* frozenSource(element) {
     yield* file("src", url.startsWith("blob:") ? pixelsOf(element) : url);
     // Without its srcset, an image made for a dense screen would grow.
     const isSized = element.hasAttribute("width") || element.hasAttribute("height");
-    if (element.matches("[srcset], picture > *") && !isSized) yield ` width="${element.naturalWidth}"`;
+    const hasChoice = element.matches("[srcset], picture > *");
+    if (hasChoice && !isSized) yield ` width="${element.naturalWidth}"`;
   } else if (element instanceof SVGImageElement) {
     yield* file("href", element.href.baseVal);
   } else if (element.matches("video")) {

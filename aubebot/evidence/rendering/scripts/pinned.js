@@ -18,8 +18,9 @@ function isLarge(element) {
 function holdsContent(element) {
   if (closest(area, e => e === element) || element.querySelector("main")) return true;
   const length = isLarge(element) ? textOf(element).length : 0;
-  return length > 0 && length > textOf(document).length / 2
-    && (length > 1500 || element.scrollHeight > innerHeight * 1.5);
+  const isLong = length > 1500 || [...element.querySelectorAll(":scope > *")].some(
+    child => child.offsetHeight > innerHeight * 1.5);
+  return length > 0 && isLong && length > textOf(document).length / 2;
 }
 
 function isBanner(element) {

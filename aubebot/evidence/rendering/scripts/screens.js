@@ -85,6 +85,12 @@ function scrollArea(left, top) {
   return view();
 }
 
+// False if it is at its end.
+function scrollOneScreen() {
+  const {top, height, is_last} = view();
+  return !is_last && scrollArea(0, top + height).top > top;
+}
+
 // Where the area is on screen, and how much of its top and left is out of sight.
 function visibleBox() {
   if (!area) return {x: 0, y: 0, width: innerWidth, height: innerHeight, lostX: 0, lostY: 0};

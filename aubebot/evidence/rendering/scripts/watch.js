@@ -4,20 +4,21 @@ const LITTLE_TEXT = 200, WALL_TEXT = 600;  // characters
 const AROUND_CONTENT = "header, footer, nav, [role=banner], [role=navigation], [role=contentinfo]";
 const MEDIA = "img, svg, canvas, video, iframe, frame, embed, object, input, textarea";
 
-const LOADING = "loading|carregando|cargando|chargement|caricamento|wird geladen|načítání|ładowanie";
+const LOADING = "loading|carregando|cargando|chargement|caricamento|wird geladen|ładowanie";
 const WAIT = "please wait|one moment|aguarde|um momento|espere|veuillez patienter|bitte warten";
 const BUSY = `${LOADING}|${WAIT}|processing|preparing|generating|fetching|waiting|redirecting`
   + "|processando|preparando|gerando|buscando|consultando|aguardando|redirecionando";
 // Among other text, the words must be all there is, or trail off.
-const WAITING_LINE = new RegExp(
-  `^\\P{L}*((por favor,? )?(${LOADING}|${WAIT})\\P{L}*|(.* )?(${BUSY}).*(…|\\.\\.\\.|\\d ?%))$`, "iu");
+const WAITING_LINE = new RegExp(`^\\P{L}*(por favor,? )?(${LOADING}|${WAIT})\\P{L}*$`
+  + `|(^|\\P{L})(${BUSY}).*(…|\\.\\.\\.)$|^(${BUSY})\\P{L}*\\d ?%$`, "iu");
 const WAITING_PAGE = new RegExp(
   `^\\P{L}*(${BUSY})(\\P{L}|$)|(${WAIT})(\\P{L}|$)|(ing|ndo)\\b.*(…|\\.\\.\\.)$`, "iu");
 const LOADER_NAME = /spin|loader|loading|skeleton|shimmer/i;
 
 const HUMAN_TEST = new RegExp(
   "(you are|you['’]re|are you|i am|i['’]m) (not )?(a )?(human|robot|bot)\\b|human verification"
-  + "|(é|és|sou|eres|soy) (um |un )?(ser )?(humano|rob[ôo])|(êtes|suis) (pas )?(un )?(humain|robot)"
+  + "|(é|és|sou|eres|soy) (um |un )?(ser )?(humano|rob[ôo])"
+  + "|(êtes|suis) (pas )?(un )?(humain|robot)"
   + "|(ein Mensch|kein Roboter) (sind|bin)|nie jeste\\S+ robotem|nej(ste|sem) robot", "i");
 const CAPTCHA = "[class*=captcha i], [id*=captcha i], [name*=captcha i], img[src*=captcha i], "
   + "iframe[src*=captcha i], [class*=turnstile], [data-sitekey]";
@@ -26,7 +27,7 @@ const OTHER_FIELDS = "textarea:not([name*=captcha i]), select, [type=email], [ty
 const changed = new Set();
 let lastChanged = [];
 const restless = new WeakSet();  // what never stops changing, such as a clock
-const observer = new MutationObserver(records => records.forEach(({target}) => changed.add(target)));
+const observer = new MutationObserver(all => all.forEach(({target}) => changed.add(target)));
 
 async function look() {
   if (!matchMedia("(scripting: none)").matches) await new Promise(painted => {
@@ -56,7 +57,7 @@ async function look() {
 
 function ignoreRestless() {
   lastChanged.forEach(node => restless.add(node));
-  for (const animation of document.getAnimations()) restless.add(animation);
+  document.getAnimations().filter(willEnd).forEach(animation => restless.add(animation));
 }
 
 function willEnd(animation) {
@@ -65,7 +66,8 @@ function willEnd(animation) {
 }
 
 function isContent(node) {
-  return !closest(node, e => e.matches(AROUND_CONTENT)) && isShown(node) && !closest(node, isBanner);
+  return !closest(node, e => e.matches(AROUND_CONTENT)) && isShown(node)
+    && !closest(node, isBanner);
 }
 
 // The start of the text that a visitor came for.
