@@ -1,17 +1,15 @@
 """What an overloaded line still gets done: real runs of the shipped policy, in simulated time."""
 
-import os
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 from benchmarks._installation import installation
 from tests.support.content import publish
 from tests.support.robot import Robot
 from tests.support.simulation import SharedClock, run_at, slow_down
-from tests.support.web import Reply, Visit, Web
+from tests.support.web import Web
 
 CYCLE = 900
 
@@ -77,28 +75,6 @@ def slow_neighbours(hosts: int = 200, slow: int = 40, runs: int = 8) -> None:
         )
 
 
-def long_robots_files(hosts: int = 100) -> None:
-    def answer(text: str, visit: Visit) -> Reply:
-        is_known = "if-none-match" in visit.headers
-        return Reply(status=304) if is_known else Reply(text, headers={"ETag": '"1"'})
-
-    with installation() as robot, Web() as web:
-        for host in range(hosts):
-            robot.add(publish(site := web.site(), long=1))
-            rules = "".join(f"Disallow: /{host}/{number}/*?page=\n" for number in range(25_000))
-            site["/robots.txt"] = partial(answer, f"User-agent: *\n{rules}"[: 483 * 1024])
-        for phase in ("first read", "on 304s"):
-            web.forget()
-            *_, usage = os.wait4(robot.start_crawl("--loglevel=WARNING").pid, 0)
-            assert all("/feed.xml" in site.paths for site in web.sites)
-            print(
-                f"{hosts} robots.txt files of 483 KiB, {phase}: {usage.ru_maxrss // 1024} MB, "
-                f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU",
-                flush=True,
-            )
-
-
 def main(shared: Path) -> None:
-    long_robots_files()
     slow_neighbours()
     too_many_sources()
