@@ -38,7 +38,7 @@ logger = logging.getLogger(__name__)
 _WARNINGS = {
     "stopped": "its content may depend on {!a}, which it did not get",
     "moved": "it tried to go on to {!a}",
-    "blank": "it shows no content",
+    "blank": "it shows little or no content",
     "waiting": "it was still waiting: {!a}",
     "cut": "part of it is not in the pictures",
     "limit": "it reached a limit: {}",
