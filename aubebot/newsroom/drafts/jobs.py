@@ -50,7 +50,7 @@ class Jobs:
 
     def forget(self, job: Job) -> None:
         with self._lock:
-            self._by_story = {id_: kept for id_, kept in self._by_story.items() if kept is not job}
+            self._by_story = {id_: kept for id_, kept in self._by_story.items() if kept != job}
 
     def start(
         self,

@@ -2,6 +2,7 @@
 
 import io
 import json
+import threading
 import zipfile
 from uuid import uuid4
 
@@ -160,6 +161,26 @@ def test_the_model_fills_an_empty_draft_and_stands_beside_an_editors_text(robot,
     tab.press("Ask the model", text="Le mien")
     tab = finished(a)
     assert tab.values["text"] == "Le mien" and MODELS in tab.shown
+
+
+def test_a_page_drawn_as_the_model_ends_still_waits_for_its_text(a, model, monkeypatch):
+    may_answer, [answer], read = threading.Event(), model.answers, drafts.open_current
+    model.answers = [lambda: may_answer.wait(60) and answer]
+    Tab(a).press("Ask the model")
+
+    def read_then_let_it_end(*arguments):
+        rows = read(*arguments)
+        monkeypatch.setattr(drafts, "open_current", read)
+        may_answer.set()
+        until(lambda: a.application.extensions["model_jobs"].of([1]).state == "written")
+        return rows
+
+    monkeypatch.setattr(drafts, "open_current", read_then_let_it_end)
+    tab = Tab(a)
+    assert tab.values["text"] == "" and tab.form.get("data-running")
+    assert Tab(a).values["text"] == MODELS
+    Tab(a).press("Hide")
+    assert "The model wrote a text" not in Tab(a).shown
 
 
 def test_a_slow_model_has_one_job_a_story_which_can_be_cancelled(robot, a, model):

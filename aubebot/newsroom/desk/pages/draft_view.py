@@ -1,5 +1,6 @@
 """What the draft box shows: one revision, any that are in conflict with it, and the model."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -25,6 +26,7 @@ from aubebot.store import drafts as store
 class View:
     material: Material
     revision: Any  # its row; None before the first save
+    job: Job | None = None
 
     @classmethod
     def opened(cls, material: Material) -> Self:
@@ -35,12 +37,14 @@ class View:
             is_own = row.author == editor()
             return row.id == asked, not row.model, is_own, row.story_id == material.story_id
 
+        job = _job_now(material)
         current = store.open_current(db(), material.story_id)
-        return cls(material, max(current, key=closeness, default=None))
+        return cls(material, max(current, key=closeness, default=None), job)
 
     @classmethod
     def at(cls, material: Material, revision_id: int | None) -> Self:
-        return cls(material, store.get(db(), revision_id) if revision_id else None)
+        job = _job_now(material)
+        return cls(material, store.get(db(), revision_id) if revision_id else None, job)
 
     @property
     def story_id(self) -> int:
@@ -103,10 +107,6 @@ class View:
         return found
 
     @cached_property
-    def job(self) -> Job | None:
-        return jobs().of(store.merged_ids(db(), self.story_id))
-
-    @cached_property
     def basis(self) -> writing.Basis:
         return writing.basis_of(db(), policy(), self.draft)
 
@@ -136,6 +136,11 @@ class View:
         endpoint = "stories.show" if self.has_story else "drafts.alone"
         page = url_for(endpoint, story_id=self.story_id, _anchor=anchor, mine=mine, **query)
         return redirect(page, 303)
+
+
+def _job_now(material: Material) -> Job | None:
+    """A copy, taken before the revision is read, so that a finished job's text is always there."""
+    return copy(jobs().of(store.merged_ids(db(), material.story_id)))
 
 
 def jobs() -> Jobs:
