@@ -66,13 +66,13 @@ def test_a_410_closes_the_source(robot, site):
 def test_a_permanent_redirect_moves_the_source_once_it_gives_a_feed(robot, site):
     site["/moved"] = redirect("/a.xml", 301)
     site["/visiting"] = redirect("/b.xml", 302)
-    site["/lost"] = redirect("/home", 308)
+    site["/lost.xml"] = redirect("/home", 308)
     site["/a.xml"] = site["/b.xml"] = feed()
     site["/home"] = "<html><body>Welcome</body></html>"
-    robot.add(site.url("/moved"), site.url("/visiting"), site.url("/lost"))
+    robot.add(site.url("/moved"), site.url("/visiting"), site.url("/lost.xml"))
     robot.crawl()
     robot.crawl()
-    assert [len(site.visits_to(path)) for path in ("/moved", "/visiting", "/lost")] == [1, 2, 2]
+    assert [len(site.visits_to(path)) for path in ("/moved", "/visiting", "/lost.xml")] == [1, 2, 2]
     assert robot.source().url == site.url("/a.xml")
 
 

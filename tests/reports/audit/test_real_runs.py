@@ -143,7 +143,8 @@ def test_a_capture_has_its_gap_between_pages_and_may_send_cookies(robot, web, si
     site["/one"] = site["/two"] = Reply(page, headers={"Set-Cookie": "visit=1"})
     site["/a.css"] = Reply(status=403)
     cdn["/old.js"] = redirect("/new.js")
-    robot.cli("capture", site.url("/one"), site.url("/two"), "--out", "case.wacz")
+    done = robot.cli("capture", site.url("/one"), site.url("/two"), "--out", "case.wacz", code=1)
+    assert "2 partial" in done.stderr  # for want of their style sheet
     assert "cookie" in site.visits_to("/a.css")[0].headers
     findings = clean(robot, web)
     assert findings["identity"].checked == len(web.visits)
