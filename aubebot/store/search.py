@@ -1,5 +1,6 @@
 """Items by their words. The work is done by the SQL function search(), which psql can call too."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,8 +18,6 @@ from aubebot.store.database import Database, explain, one
 MARKS = ("\x02", "\x03")
 _FILTERS = "%(query)s, %(since)s, %(until)s, %(source)s, %(tag)s, %(language)s"
 _IDS = f"search_ids({_FILTERS}, %(count)s, %(collected_since)s)"
-# Counting every match of a common word would read most of the archive.
-MOST_COUNTED = 1000
 # What the SQL can say of a query, listed for translation.
 REFUSALS = (
     N_("A query can have 32 words and 500 characters at most."),
@@ -54,10 +53,14 @@ def find(db: Database, filters: Filters, count: int, skip: int = 0) -> list[Any]
     ).fetchall()
 
 
-def count(db: Database, filters: Filters, most: int = MOST_COUNTED) -> int:
-    """How many items match. `most` + 1 stands for any number above `most`."""
-    check(db, filters)
-    return int(one(db, f"SELECT count(*) FROM {_IDS}", asdict(filters) | {"count": most + 1}))
+def count(db: Database, filters: Filters, most: int, seconds: float) -> int | None:
+    """How many items match, up to `most`. None if that cannot be told in so many seconds."""
+    try:
+        with db.transaction():
+            db.execute(f"SET LOCAL statement_timeout = {math.ceil(1000 * seconds)}")
+            return int(one(db, f"SELECT count(*) FROM {_IDS}", asdict(filters) | {"count": most}))
+    except psycopg.errors.QueryCanceled:
+        return None
 
 
 def ids(db: Database, filters: Filters, count: int | None = None) -> list[int]:

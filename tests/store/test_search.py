@@ -172,9 +172,9 @@ def test_collected_since_reads_the_time_of_collection_and_matches_are_counted(ro
     recently = now - timedelta(minutes=15)
     assert titles(robot.db, "crane", since=recently) == []
     assert titles(robot.db, "", collected_since=recently) == ["crane late"]
-    assert count(robot.db, Filters("crane", collected_since=now - timedelta(days=200))) == 2
+    assert count(robot.db, Filters("crane", collected_since=now - timedelta(days=200)), 9, 60) == 2
     item(robot.db, "crane third")
-    assert count(robot.db, Filters("crane"), most=1) == 2
+    assert count(robot.db, Filters("crane"), 2, 60) == 2
 
 
 def test_a_phrase_does_not_run_from_the_title_into_the_summary(robot):

@@ -431,7 +431,8 @@ BEGIN
         GET DIAGNOSTICS found_now = ROW_COUNT;
         max_rows := max_rows - found_now;
         newest := earliest - interval '1 microsecond';
-        hours := hours * 5;
+        -- Long enough for the rest, if matches keep coming at this rate.
+        hours := hours * least(25, greatest(3, coalesce(max_rows / (found_now + 1), 5)));
     END LOOP;
 END $$;
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 from lxml import html
 
+from aubebot.newsroom.desk.pages import search as search_page
+from aubebot.store import search
 from tests.support.collected import item
 from tests.support.desk import opener, running_desk, text_of
 
@@ -123,7 +125,8 @@ def test_an_item_shows_its_authors_its_corrections_and_what_is_withheld(robot, c
     assert "Paid Withheld from models" in text_of(client.get("/stories/1"), "//*[@id='item-2']")
 
 
-def test_search_counts_its_results(robot, client):
+def test_search_counts_its_results(robot, client, monkeypatch):
+    monkeypatch.setattr(search_page, "_COUNT_SECONDS", 60)  # however busy this machine is
     assert "5 results" in text_of(client.get("/search?q=kervaro"))
     robot.sql(
         """INSERT INTO items (source_id, title, summary, collected_at, text_status)
@@ -132,6 +135,18 @@ def test_search_counts_its_results(robot, client):
     assert "550 results" in text_of(client.get("/search?q=grue+1&page=2"))
     french = client.get("/search?q=grue", headers={"Accept-Language": "fr"})
     assert "Plus de 1 000 résultats" in text_of(french)
+
+
+def test_a_slow_count_is_left_for_the_editor_to_ask(robot, client, monkeypatch):
+    robot.sql(
+        """INSERT INTO items (source_id, title, summary, collected_at, text_status)
+           SELECT 1, 'Grue', '', now(), 'pending' FROM generate_series(1, 60)"""
+    )
+    monkeypatch.setattr(search, "_IDS", f"{search._IDS}, pg_sleep(0.5)")
+    first = client.get("/search?q=grue")
+    assert "More than 25 results" in text_of(first)
+    [link] = html.fromstring(first.text).xpath("//a[.='Count them']/@href")
+    assert "60 results" in text_of(client.get(link))
 
 
 def test_a_lost_database_is_not_explained_in_the_operators_words(robot, client, caplog):

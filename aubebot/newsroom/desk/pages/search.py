@@ -13,6 +13,10 @@ from aubebot.store import activity, search
 
 pages = Blueprint("search", __name__)
 _FIELDS = ("q", "since", "until", "source", "tag", "language")
+# Counting can read most of the archive. Results wait only briefly for it, unless the editor asks.
+_MOST_COUNTED = 1000
+_COUNT_SECONDS = 0.04
+_ASKED_COUNT_SECONDS = 30
 
 
 @pages.get("/search")
@@ -38,11 +42,11 @@ def results(wanted: search.Filters) -> dict[str, Any]:
     """What results.html shows."""
     page = Page(25)
     found = page.take(search.find(db(), wanted, page.wanted, page.skip))
-    count = search.count(db(), wanted) if page.has_next else page.skip + len(found)
-    is_capped = page.has_next and count > search.MOST_COUNTED
-    return {
-        "found": found,
-        "page": page,
-        "count": search.MOST_COUNTED if is_capped else count,
-        "is_capped": is_capped,
-    }
+    shown = {"found": found, "page": page}
+    if not page.has_next:
+        return shown | {"count": page.skip + len(found)}
+    seconds = _ASKED_COUNT_SECONDS if "count" in request.args else _COUNT_SECONDS
+    count = search.count(db(), wanted, _MOST_COUNTED + 1, seconds)
+    if count is None:
+        return shown | {"more_than": page.skip + len(found), "offers_count": True}
+    return shown | ({"more_than": _MOST_COUNTED} if count > _MOST_COUNTED else {"count": count})
