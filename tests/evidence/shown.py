@@ -1,8 +1,8 @@
 """Captures several pages in one job, and reads what the package shows of each."""
 
 import io
-import subprocess
 
+import pypdfium2
 from PIL import Image
 
 from tests.evidence.package import Package
@@ -41,10 +41,12 @@ class Shown:
         return self.files["dom.html"].decode("utf-8-sig")
 
     @property
+    def sheets(self):
+        return list(pypdfium2.PdfDocument(self.files["page.pdf"]))
+
+    @property
     def pdf_text(self):
-        return subprocess.check_output(
-            ["pdftotext", "-", "-"], input=self.files["page.pdf"]
-        ).decode()
+        return "\n".join(sheet.get_textpage().get_text_bounded() for sheet in self.sheets)
 
     def picture(self, name="screenshot.png"):
         return Image.open(io.BytesIO(self.files[name])).convert("RGB")

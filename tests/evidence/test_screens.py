@@ -1,11 +1,8 @@
 """Pages that show themselves only as a visitor scrolls, judged by their pictures."""
 
-import io
 import re
-import subprocess
 
 import pytest
-from PIL import Image
 
 from tests.evidence.shown import COLOUR, PROSE, capture_all, colour, svg
 
@@ -103,8 +100,8 @@ def test_images_that_load_once_scrolling_stops_are_there(shown):
 def test_sections_that_fade_are_whole_in_the_picture_and_the_pdf(shown):
     page = shown["fading"]
     assert page.heights(8) == [400] * 8
-    last_sheet = subprocess.check_output(["pdftoppm", "-f", "2", "-"], input=page.files["page.pdf"])
-    shades = {shade for pixels, shade in Image.open(io.BytesIO(last_sheet)).getcolors(10**6)}
+    second_sheet = page.sheets[1].render().to_pil().convert("RGB")
+    shades = {shade for pixels, shade in second_sheet.getcolors(10**6)}
     assert min(max(abs(a - b) for a, b in zip(s, colour(6), strict=True)) for s in shades) <= 2
     assert "Section 7." in page.pdf_text
 
