@@ -7,7 +7,7 @@ import psycopg
 
 from aubebot.collector import timetable
 from aubebot.collector.entries import row_for
-from aubebot.collector.intake import Intake
+from aubebot.collector.new_entries import NewEntries
 from aubebot.collector.results import FeedRead, FeedStopped
 from aubebot.line.run import Run
 from aubebot.reading.feeds import memory
@@ -73,8 +73,8 @@ def _save_entries(run: Run, read: FeedRead) -> tuple[int, reads.Contents | None]
     skipped = {entry.key: target for entry in entries if (target := exclusion(entry.url))}
     offered = {one.key: row_for(one, read, run.policy) for one in entries if one.key not in skipped}
     limit = run.policy.items_per_read
-    intake = Intake(db, source, limit, now, exclusion, read.keep)
-    rows, overflowed = intake.take(feed, offered)
+    new_entries = NewEntries(db, source, limit, now, exclusion, read.keep)
+    rows, overflowed = new_entries.take(feed, offered)
     dates = [row.published_at for row in rows]
     rate = timetable.rate_after(source, dates, now) if rows else None
     if feed is None:

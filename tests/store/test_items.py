@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aubebot.collector.entries import row_for
-from aubebot.collector.intake import Intake
+from aubebot.collector.new_entries import NewEntries
 from aubebot.policy import load_policy
 from aubebot.reading.feeds.feed import NotAFeed
 from aubebot.store.reads import active_sources
@@ -44,8 +44,8 @@ def save(robot):
         memory = feed.memory
         rows = {one.key: replace(row_for(one, answer, policy), **changes) for one in feed.entries}
         (source,) = active_sources(robot.db)
-        intake = Intake(robot.db, source, 40, time.time(), lambda url: None, list)
-        taken, overflowed = intake.take(feed, rows)
+        new_entries = NewEntries(robot.db, source, 40, time.time(), lambda url: None, list)
+        taken, overflowed = new_entries.take(feed, rows)
         return len(taken), overflowed
 
     return save

@@ -58,8 +58,8 @@ class Settling:
 
     async def after_scrolling(self, frame: Frame, at_end: bool) -> Look:
         is_hopeful = at_end or self._waits_in_vain < _WAITS_IN_VAIN
-        patience = _AFTER_SCROLLING if is_hopeful else _AFTER_WAITS_IN_VAIN
-        return await self._settle(frame, patience, patience)
+        max_idle = _AFTER_SCROLLING if is_hopeful else _AFTER_WAITS_IN_VAIN
+        return await self._settle(frame, max_idle, max_idle)
 
     async def stays_at_rest(self, frame: Frame) -> bool:
         """Whether a scroll has set off nothing but requests, such as those of lazy images."""
@@ -74,7 +74,7 @@ class Settling:
         await self._relay.caught_up()
         return Look(**await frame.call("look"))
 
-    async def _settle(self, frame: Frame, patience: float, bare_patience: float) -> Look:
+    async def _settle(self, frame: Frame, max_idle: float, max_idle_if_bare: float) -> Look:
         relay, began = self._relay, time.monotonic()
         grew_at, size, progress, changes = began, 0, relay.progress, 0
         while True:
@@ -85,7 +85,7 @@ class Settling:
                 grew_at, size, progress = time.monotonic(), max(size, look.size), relay.progress
             changes += look.changing
             idle = time.monotonic() - grew_at
-            allowed = bare_patience if look.sparse or relay.answers.not_ready else patience
+            allowed = max_idle_if_bare if look.sparse or relay.answers.not_ready else max_idle
             is_busy = look.changing or self._in_flight or asked != relay.asked
             if not (
                 not look.loaded
@@ -106,9 +106,9 @@ class Settling:
         if {look.loader, self._relay.answers.awaited} <= self._endless_loaders:
             return False
         # Beside other content, leave time for the rest of the page.
-        patience = math.inf if look.sparse else max(_ON_A_BARE_PAGE, self._page_seconds / 2)
+        max_idle = math.inf if look.sparse else max(_ON_A_BARE_PAGE, self._page_seconds / 2)
         is_alive = look.has_timer(self._page_seconds) or self._in_flight or look.changing
-        return idle < (patience if is_alive else _AFTER_SCROLLING)
+        return idle < (max_idle if is_alive else _AFTER_SCROLLING)
 
     async def _give_up_on_the_rest(self, frame: Frame, look: Look) -> None:
         self._endless_delays |= {timer["delay"] for timer in look.timers}

@@ -47,11 +47,11 @@ class Recent:
             if last and datetime.now(UTC) - last.at > max_age:
                 last = None
             job = self._running.get(key)
-            patience = 0 if job else _QUICK_SECONDS if last else self._first_seconds
+            timeout = 0 if job else _QUICK_SECONDS if last else self._first_seconds
             if not job:
                 job = self._running[key] = Future()
                 threading.Thread(target=self._run, args=(key, work, job), daemon=True).start()
-        if wait([job], patience).done:
+        if wait([job], timeout).done:
             with self._lock:
                 self._running.pop(key, None)
             return job.result()

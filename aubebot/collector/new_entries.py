@@ -18,7 +18,7 @@ class Taken(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Intake:
+class NewEntries:
     db: Database
     source: Source
     limit: float
