@@ -27,6 +27,7 @@ PARTIAL = {
     "refresh": (f"<meta http-equiv=refresh content='20; url=/elsewhere'>{PROSE}", "moved"),
     "by-wheel": (f"<div style='height: 100vh; overflow: clip'>{PROSE * 60}</div>", "cut"),
     "stuck": (f"{PROSE}<p>Loading reviews…", "waiting"),
+    "stuck-in-czech": (f"{PROSE}<p>Načítání…", "waiting"),
 }
 RESTRICTED = {
     "captcha": f"<h1>Confirme que você é humano</h1>{RECAPTCHA}",

@@ -4,7 +4,8 @@ const LITTLE_TEXT = 200, WALL_TEXT = 600;  // characters
 const AROUND_CONTENT = "header, footer, nav, [role=banner], [role=navigation], [role=contentinfo]";
 const MEDIA = "img, svg, canvas, video, iframe, frame, embed, object, input, textarea";
 
-const LOADING = "loading|carregando|cargando|chargement|caricamento|wird geladen|ładowanie";
+const LOADING = "loading|carregando|cargando|chargement|caricamento|wird geladen"
+  + "|načítání|ładowanie";
 const WAIT = "please wait|one moment|aguarde|um momento|espere|veuillez patienter|bitte warten";
 const BUSY = `${LOADING}|${WAIT}|processing|preparing|generating|fetching|waiting|redirecting`
   + "|processando|preparando|gerando|buscando|consultando|aguardando|redirecionando";
