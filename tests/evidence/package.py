@@ -4,7 +4,17 @@ import io
 import json
 import zipfile
 
+import pypdfium2
 from warcio.archiveiterator import ArchiveIterator
+
+
+def pdf_sheets(data):
+    return list(pypdfium2.PdfDocument(data))
+
+
+def text(*sheets):
+    """What those sheets of a PDF say, on one line."""
+    return " ".join(word for s in sheets for word in s.get_textpage().get_text_range().split())
 
 
 class Package:

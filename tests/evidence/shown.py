@@ -2,10 +2,9 @@
 
 import io
 
-import pypdfium2
 from PIL import Image
 
-from tests.evidence.package import Package
+from tests.evidence.package import Package, pdf_sheets, text
 from tests.support.robot import Robot
 from tests.support.web import Reply, Web
 
@@ -42,11 +41,11 @@ class Shown:
 
     @property
     def sheets(self):
-        return list(pypdfium2.PdfDocument(self.files["page.pdf"]))
+        return pdf_sheets(self.files["page.pdf"])
 
     @property
     def pdf_text(self):
-        return "\n".join(sheet.get_textpage().get_text_bounded() for sheet in self.sheets)
+        return text(*self.sheets)
 
     def picture(self, name="screenshot.png"):
         return Image.open(io.BytesIO(self.files[name])).convert("RGB")

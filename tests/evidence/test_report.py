@@ -15,6 +15,7 @@ from aubebot.evidence import layout, pdf
 from aubebot.evidence.job import LANGUAGES
 from aubebot.evidence.package import Outcome
 from aubebot.evidence.report import wording
+from tests.evidence.package import pdf_sheets, text
 from tests.evidence.sealed import SIGNER, run_verify, sealed
 from tests.support.web import Web
 
@@ -30,11 +31,7 @@ PARTIAL = {
 
 
 def sheets(package):
-    return list(pypdfium2.PdfDocument(package.files[layout.PDF]))
-
-
-def text(*sheets):
-    return " ".join(word for s in sheets for word in s.get_textpage().get_text_range().split())
+    return pdf_sheets(package.files[layout.PDF])
 
 
 def pictures(sheet):
