@@ -79,7 +79,13 @@ class Editor:
 
     def close(self, tab):
         self.tabs[self.tabs.index(tab)] = self.context.new_page()
-        tab.close()
+        # Chromium drops a close that meets a navigation, and a plain close() then waits for ever.
+        for _ in range(60):
+            with suppress(Error), tab.expect_event("close", timeout=1000):
+                tab.close(run_before_unload=True)
+            if tab.is_closed():
+                return
+        pytest.fail("the tab did not close")
 
 
 def take_a_step(chance, editor, db, word):
