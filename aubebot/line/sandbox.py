@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 CPU_SECONDS = 10
 MEMORY_BYTES = 512 * MIB
-_PATIENCE_SECONDS = 1  # with a busy worker, before another is started
+_WORKER_WAIT_SECONDS = 1  # for a busy worker, before another is started
 
 
 class Sandbox:
@@ -73,7 +73,7 @@ class Sandbox:
     async def _free_worker(self) -> Worker:
         if self._workers:
             with suppress(TimeoutError):
-                async with asyncio.timeout(_PATIENCE_SECONDS):
+                async with asyncio.timeout(_WORKER_WAIT_SECONDS):
                     return await self._idle.get()
         worker = Worker()
         self._workers.add(worker)

@@ -15,7 +15,7 @@ from aubebot.store import stories as store
 from aubebot.store.database import Database
 
 _LARGEST_ID = 2**63 - 1
-_PATIENCE_SECONDS = 5
+_LOCK_WAIT_SECONDS = 5
 
 
 class NoSuchStory(AubeBotError):
@@ -139,7 +139,7 @@ def _put(db: Database, item_ids: Sequence[int], target: int) -> int:
     before = store.of_items(db, [item_id for item_id in item_ids if abs(item_id) <= _LARGEST_ID])
     if missing := sorted(set(item_ids) - set(before)):
         raise AubeBotError(_("There is no item %(id)s.", id=missing[0]))
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _LOCK_WAIT_SECONDS
     while not store.move_all(db, before, target):
         if time.monotonic() > deadline:
             raise AubeBotError(_("One of the items is being written. Nothing changed: try again."))

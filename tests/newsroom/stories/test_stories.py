@@ -165,7 +165,7 @@ def test_deleted_items_leave_the_list(db):
 
 
 def test_nothing_waits_for_a_row_that_a_crawl_is_writing(robot, db, monkeypatch):
-    monkeypatch.setattr(listing, "_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(listing, "_LOCK_WAIT_SECONDS", 0.1)
     db.execute("SET lock_timeout = '5s'")
     for item in TIDAL:
         add(db, **item)
