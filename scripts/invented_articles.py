@@ -1,15 +1,11 @@
 """Invented pages to train on, in layouts that the labelled pages have too few of."""
 
+import html
 import random
 import re
 
 from benchmarks._articles import Case
 
-WORDS = re.findall(
-    r"\w+,?",
-    "the council said, on Monday that a new bridge over its river would open after two years of "
-    "work, although many residents and traders still expect delays before winter",
-)
 # A form is repeated a few times. {text} is a paragraph, {sentence} one sentence, {line} less.
 PARTS = [
     "<p>{text}</p>",
@@ -17,6 +13,7 @@ PARTS = [
     "<p>{sentence}</p>",
     "<div>{text}</div>",
     '<p>{text}</p><p><a href="/a">{sentence}</a></p>',
+    '<p>{text}</p><p><a href="/a">{line} {line}</a>.</p>',
     "{text}<br><br>",
     "{line}.<br>",
     "<h2>{line}</h2><p>{text}</p>",
@@ -26,11 +23,30 @@ PARTS = [
     "<blockquote><p>{sentence}</p></blockquote>",
     '<div class="update"><h2>{line}</h2><div><p>{text}</p></div></div>',
     "<article><h2>{line}</h2><p>{text}</p></article>",
+    '<div class="post"><time>12:05</time><h2><a href="/c">{line}</a></h2>'
+    "<p>{text}</p><p>{text}</p></div>",
     "<p>{line}.</p>",
 ]
+PHOTO = "<figure><img><figcaption>{text}</figcaption></figure>"
+# What interrupts a text, and is no part of it.
+INTERRUPTIONS = [
+    '<p>Read more: <a href="/b">{line} {line}</a></p>',
+    '<p>Lire aussi : <a href="/b">{line}</a></p>',
+    '<p><b>{word}: <a href="/b">{line} {line}</a></b></p>',
+    '<h3>{word} {word}</h3><ul><li><a href="/b">{line} {line}</a></li></ul>',
+    '<div><h4><a href="/b">{line}</a></h4><p>{line}.</p></div>',
+    '<div><h4><a href="/b">{line}</a></h4><p>{word} {word} {word}.</p></div>',
+    '<div><h3><a href="/b">{line} {line}</a></h3><p>{sentence}</p></div>',
+    "<figure><img><figcaption>{sentence}</figcaption></figure>",
+    PHOTO,
+    '<div class="share">{line} {line}</div>',
+    '<div class="newsletter"><p>{sentence}</p></div>',
+    "<p hidden>{text}</p>",
+    '<p>{word} {word} : <a href="/b">{line} {line}</a></p>',
+]
+JOINT = r"(?<=</p>)(?=<p>|$)|(?<=</section>)"
 BOXES = ["{}", "{}", "<div>{}</div>", '<section class="NAME"><div>{}</div></section>']
 BOXES += ['<div class="NAME">{}</div>']
-PHOTO = "<figure><img><figcaption>{text}</figcaption></figure>"
 SUMMARIES = [
     '<div class="summary"><p>{text}</p></div>',
     '<aside class="summary"><ul><li>{text}</li><li>{sentence}</li></ul></aside>',
@@ -46,49 +62,68 @@ MARGINS = [
     ("{}", ""),
     ("<aside>{}</aside>", "<p>{text}</p>"),
     ('<div id="discussion">{}</div>', '<div class="comment"><b>{line}</b><p>{text}</p></div>'),
+    ('<div id="replies">{}</div>', "<div><b>{word} {word}</b><p>{text}</p></div>" * 3),
+    ('<section id="comments"><ol>{}</ol></section>', '<li class="comment"><p>{text}</p></li>' * 3),
+    ('<section id="comments"><h2>12</h2>{}</section>', "<div><b>{line}</b><p>{text}</p></div>"),
     ("<div>{}</div>", '<div><b>{line}</b><p>{text}</p><a href="/r">Reply</a></div>'),
     ("<div>{}</div>", '<div><h3><a href="/b">{line} {line}</a></h3><p>{sentence}</p></div>'),
     ("<div>{}</div>", '<article><h2><a href="/b">{line} {line}</a></h2><p>{text}</p></article>'),
     ("<ul>{}</ul>", '<li><a href="/b">{line} {line}</a><p>{text}</p></li>'),
     ("<article><h1>The next story</h1>{}</article>", "<p>{text}</p>"),
 ]
+FRAMES = ["<footer>{}</footer>", '<div class="cookie-notice">{}</div>', "<nav>{}</nav>"]
 # The headline, the text and the margin.
 LAYOUTS = [
     "<OUTER><h1>{}</h1>{}</OUTER>{}",
+    "<OUTER><h1>{}</h1><div>12 May 2020</div>{}</OUTER>{}",
+    "<OUTER class=comment title='{}'>{}</OUTER>{}",
+    "<OUTER title='{}'>{}</OUTER>{}",
     '<a href="/">Home</a><OUTER><h1>{}</h1>{}</OUTER>{}<footer>Gazette</footer>',
     "<main><h1>{}</h1><article>{}</article>{}</main>",
 ]
 
 
-def invented_cases(count):
+def invented_cases(count, real):
+    """Their sentences come from the `real` pages, so that only the layout can tell them apart."""
+    texts = (text for case in real for text in case.truth.get("paragraphs", [])[:15])
+    pattern = r"\b[A-Z][^.!?\n]{50,160}\."
+    sentences = [html.escape(found) for text in texts for found in re.findall(pattern, text)[:15]]
+    sentences = sorted({text for text in sentences if text.count(" ") > 8 and "{" not in text})
     chance = random.Random(0)
-    return [_case(chance) for _ in range(count)]
+    return [_case(chance, iter(chance.sample(sentences, len(sentences)))) for _ in range(count)]
 
 
-def _case(chance):
-    def words(least, most):
-        return " ".join(chance.choices(WORDS, k=chance.randint(least, most))).rstrip(",")
-
+def _case(chance, sentences):
     def written(found):
-        sentences = {"line": 0, "sentence": 1, "text": chance.randint(1, 4)}[found[1]]
-        return " ".join(f"{words(10, 20)}." for _ in range(sentences)) or words(4, 6)
+        if found[1] in ("word", "line"):
+            return " ".join(next(sentences).split()[: 1 if found[1] == "word" else 5])
+        count = 1 if found[1] == "sentence" else chance.randint(1, 4)
+        return " ".join(next(sentences) for _ in range(count))
+
+    def filled(form):
+        return re.sub(r"\{(\w+)\}", written, form)
 
     def run_of(form):
-        return re.sub(r"\{(\w+)\}", written, form * chance.choice([1, 2, 3, 5, 10]))
+        return filled(form * chance.choice([1, 1, 2, 3, 5, 10]))
 
-    forms = [PARTS[0], *chance.choices(PARTS, k=chance.randint(0, 3))]
+    forms = [chance.choice(PARTS[:7]), *chance.choices(PARTS, k=chance.choice([0, 0, 1, 2, 3]))]
     chance.shuffle(forms)
     boxes = [chance.choice(BOXES).replace("NAME", f"c{n}") for n in range(len(forms))]
     text = "".join(box.format(run_of(form)) for box, form in zip(boxes, forms, strict=True))
     if chance.random() < 0.2:
-        text = f"<p>{words(12, 25)}.</p>{chance.choice(ODD_WRAPPERS).format(text)}"
+        text = filled("<p>{sentence}</p>") + chance.choice(ODD_WRAPPERS).format(text)
     elif chance.random() < 0.04:
-        text = f"<p>{words(12, 25)}.</p>" + re.sub(r"\{(\w+)\}", written, PHOTO * 10)
+        text = filled("<p>{sentence}</p>" + PHOTO * 10)
     elif chance.random() < 0.2:
-        text = re.sub(r"\{(\w+)\}", written, chance.choice(SUMMARIES)) + text
-    title, outer = words(5, 9), chance.choice(["main", "article", "div"])
+        text = filled(chance.choice(SUMMARIES)) + text
+    elif chance.random() < 0.05:  # scripts would draw it
+        page = f"<div id=app></div>{chance.choice(FRAMES).format(run_of(PARTS[0]))}"
+        return Case("", "invented", "", page.encode(), {"paragraphs": [], "optional": []})
+    truth = {"paragraphs": [html.unescape(re.sub("<.*?>", " ", text))], "optional": []}
+    interruption, share = chance.choice(INTERRUPTIONS), chance.choice([0, 0.1, 0.2, 0.4])
+    text = re.sub(JOINT, lambda _: filled(interruption) * (chance.random() < share), text)
+    title, outer = filled("{line} {word}"), chance.choice(["main", "article", "div"])
     margin, form = chance.choice(MARGINS)
     layout = chance.choice(LAYOUTS).replace("OUTER", outer)
     page = f"<title>{title}</title><body>{layout.format(title, text, margin.format(run_of(form)))}"
-    truth = {"paragraphs": [re.sub("<.*?>", " ", text)], "optional": []}
-    return Case("", "invented", "", page.encode(), truth)
+    return Case("", "invented", "", f"<meta charset=utf-8>{page}".encode(), truth)

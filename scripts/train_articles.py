@@ -1,123 +1,156 @@
 """Write the article model: `python -m scripts.train_articles SHARED`, with the `train` extra.
 
-Run it after any change to the features, hints or clutter in aubebot/reading/articles. It never
+Run it after any change to the cutting, features or hints in aubebot/reading/articles. It never
 reads the held-out sites, on which `make bench-articles` scores the result.
 """
 
-import json
+import random
+import re
 import sys
+from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
-import lightgbm
 import numpy as np
-import trafilatura
+import torch
 
 from aubebot.reading.articles import model
 from aubebot.reading.articles.article import clues
-from aubebot.reading.articles.clutter import text_blocks, without_clutter
+from aubebot.reading.articles.cutting import text_blocks
 from aubebot.reading.articles.features import features
-from aubebot.reading.articles.hints import letters
+from aubebot.reading.articles.hints import KINDS, is_title
+from aubebot.reading.blocks import spans_of
 from aubebot.reading.page import parse_page
-from benchmarks._articles import cases_in, shingles
+from benchmarks._articles import cases_in
+from scripts.article_labels import DOUBTFUL, labels_of
 from scripts.invented_articles import invented_cases
 
-TREES = 250
-INVENTED_WORTH = 1  # beside 25 for a page with its whole text, and up to 16 for one with snippets
-SETTINGS = {
-    "objective": "binary",
-    "max_depth": model.DEPTH,
-    "num_leaves": 20,
-    "learning_rate": 0.06,
-    "min_sum_hessian_in_leaf": 0.5,
-    "lambda_l2": 3,
-    "feature_fraction": 0.3,
-    "max_bin": 63,
-    "num_threads": 1,
-    "verbose": -1,
-}
-NEVER = 1e30  # a leaf's threshold
+EPOCHS, BATCH, SEED = 25, 4, 0
+MEANING, STATE, TOLD = 16, 32, 6  # how many numbers stand for a word, a block, and what it tells
+LEAST_SITES = 6  # that use a word, so that the model learns no site by heart
+# Names of clutter, which sites also give to the box around an article.
+WRAPPER_NAMES = re.findall(r"(?<!<)\b\w+", " ".join((KINDS | {"thread": ""}).values()))
+KIND_WORDS = {f"<{kind}>" for kind in KINDS} | {"<article body>"}
+# The share of plain words that the network knows on a page. Zero is an unknown language.
+PLAIN_SHARES = [0.4, 0.4, 0.4, 0]
+INVENTED_SHARE, INVENTED_WORTH = 0.6, 0.8  # beside real pages: how many, and what each counts for
 
 
-def example(case):
-    """A page's features, whether each block is article text, and how much each block counts."""
+def examples(case, count, chance):
+    """The features and labels of a page as it is, and then of `count` harder versions of it."""
     page = parse_page(case.body, "text/html")
-    titles, opinions = clues(page, title="", summary="")
-    blocks = without_clutter(text_blocks(page), "".join(opinions.values()))
-    if not blocks:
-        return None
-    known = features(blocks, titles, opinions)
-    label = _by_snippets if "with" in case.truth else _by_whole_text
-    return known, *label(case, [block.text for block in blocks], known["size"].clip(20, 400) ** 0.7)
+    blocks, (titles, opinions) = text_blocks(page), clues(page, title="", summary="")
+    labels = labels_of(case, blocks)
+    labels[(labels == 1) & [is_title(block.text, titles) for block in blocks]] = DOUBTFUL
+    text, boxes = np.flatnonzero(labels == 1), list(spans_of(blocks).values())
+    if not text.size and case.set != "invented":
+        return
+    yield features(blocks, titles, opinions), labels
+    for _ in range(count):
+        kept = np.ones(len(blocks), bool)
+        if chance.random() < 0.6:  # a brief among the same clutter
+            kept[text[: chance.choice([1, 2, 2, 3, 3, 4, 5, 7])][-1] + 1 : text[-1] + 1] = False
+        if chance.random() < 0.03:  # a page that scripts would draw
+            kept[text[0] : text[-1] + 1] = False
+        for start, end in chance.sample(boxes, len(boxes) // 6):
+            kept[start:end] &= labels[start:end].max() == 1
+        element = blocks[text[len(text) // 2]].element
+        wrapper = chance.choice([*element.iterancestors()][:5] or [element])
+        name = wrapper.get("class", "")
+        if chance.random() < 0.2:
+            wrapper.set("class", f"{name} {chance.choice(WRAPPER_NAMES)}")
+        told = opinions if chance.random() < 0.7 else ["", ""]
+        if (labels[kept] != DOUBTFUL).any():
+            yield features([blocks[n] for n in np.flatnonzero(kept)], titles, told), labels[kept]
+        wrapper.set("class", name)
 
 
-def _by_whole_text(case, texts, weights):
-    truth = "\n".join(case.truth["paragraphs"] + case.truth["optional"])
-    true, spelt = shingles(truth), letters(truth)
-    labels = np.array(
-        [len(s) > 1 and (s & true).total() > s.total() / 2 for s in map(shingles, texts)]
+def common_words(sites):
+    """`sites` has the features of each site's pages."""
+    counts = Counter()
+    for pages in sites:
+        counts.update({w for page in pages for bag in (*page.words, *page.names) for w in bag})
+    return sorted(word for word, count in counts.items() if count >= LEAST_SITES)
+
+
+def trained(real, invented, words):
+    """`real` has the versions of each page, the true one first."""
+    torch.manual_seed(SEED)
+    chance, network = random.Random(SEED), _untrained(real[0][0][0], len(words))
+    count = int(len(real) * INVENTED_SHARE)
+    steps = range(0, len(real) + count, BATCH)
+    optimiser = torch.optim.AdamW(network.values(), weight_decay=0.3)
+    pace = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, EPOCHS * len(steps), pct_start=0.15)
+    for _ in range(EPOCHS):
+        named = [_vocabulary(words, share, 1, chance) for share in PLAIN_SHARES * 6]
+        # Real pages are also met as if the names of their boxes meant nothing.
+        known = named + [_vocabulary(words, share, 0, chance) for share in [0.4, 0] * 3]
+        pages = [(*chance.choice(v[:1] * 4 + v), chance.choice(known), 1) for v in real]
+        pages += [
+            (*e, chance.choice(named), INVENTED_WORTH) for e in chance.sample(invented, count)
+        ]
+        chance.shuffle(pages)
+        for start in steps:
+            optimiser.zero_grad()
+            thinned = _thinned(network)
+            sum(_loss(*example, thinned) for example in pages[start : start + BATCH]).backward()
+            torch.nn.utils.clip_grad_norm_(network.values(), 1)
+            optimiser.step()
+            pace.step()
+    return {name: weights.detach().numpy().astype("f2") for name, weights in network.items()}
+
+
+def _untrained(page, word_count):
+    heard = page.groups.shape[1] * (TOLD + 3)
+    shapes = {"in": (page.numbers.shape[1] + 6 * MEANING, STATE)}
+    shapes |= {f"round {turn + 1}": (STATE + heard, STATE) for turn in range(model.ROUNDS)}
+    shapes |= {f"out {turn}": (STATE, 1 + TOLD) for turn in range(model.ROUNDS + 1)}
+    network = {"words": torch.randn(word_count, MEANING) * 0.03}
+    for name, (inputs, outputs) in shapes.items():
+        network[name] = torch.randn(inputs, outputs) / (3 * inputs) ** 0.5
+        network[f"{name} bias"] = torch.zeros(outputs)
+    return {name: weights.requires_grad_() for name, weights in network.items()}
+
+
+def _vocabulary(words, plain, kinds, chance):
+    """With a share of the plain words and of the kinds of box, and with every tag."""
+    shares = (kinds if word in KIND_WORDS else 1 if word[0] == "<" else plain for word in words)
+    return {words[n]: n for n, share in enumerate(shares) if chance.random() < share}
+
+
+def _thinned(network):
+    """With some inputs of each layer dropped, so that it leans on none."""
+    shares = {"in": 0.05, "round 1": 0.15, "round 2": 0.15}
+    return network | {
+        name: network[name] * torch.dropout(torch.ones(len(network[name]), 1), share, train=True)
+        for name, share in shares.items()
+    }
+
+
+def _loss(page, labels, vocabulary, worth, network):
+    bags = map(torch.tensor, model.bags_of(page, vocabulary))
+    weights = torch.tensor(page.weights.clip(min=0.8) * (labels != DOUBTFUL))
+    tensors = {key: torch.tensor(getattr(page, key)) for key in ("numbers", "weights", "outside")}
+    wanted = torch.tensor(labels, dtype=torch.float32).clip(0.01, 0.99)  # labels have faults
+    *early, last = (
+        torch.nn.functional.binary_cross_entropy_with_logits(odds, wanted, weights, reduction="sum")
+        for odds in model.judge(replace(page, **tensors), bags, network, torch)
     )
-    # A line too short for shingles counts where it stands within the text.
-    is_placed = _between(labels) | (case.set == "invented")
-    labels |= is_placed & [letters(text) in spelt for text in texts]
-    worth = INVENTED_WORTH if case.set == "invented" else 25
-    return labels, weights / weights.sum() * worth * labels.any()
+    return (last + 0.3 * sum(early)) / weights.sum() * worth
 
 
-def _by_snippets(case, texts, weights):
-    """Only a few blocks are labelled. The rest count where their place and trafilatura agree."""
-    wanted, unwanted = (
-        np.array(
-            [any(" ".join(part.split()) in text for part in case.truth[key]) for text in texts]
-        )
-        for key in ("with", "without")
-    )
-    other = letters(trafilatura.extract(case.body, include_comments=False) or "")
-    taken = np.array([letters(text[:80]) in other for text in texts])
-    wanted &= taken | ~(wanted & taken).any()  # a snippet can recur in a teaser
-    unwanted &= ~wanted
-    inside = _between(wanted)
-    # The blocks past an unwanted snippet, seen from the article, are outside it.
-    fences = (unwanted & ~inside).cumsum()
-    outside = (fences != fences[wanted.argmax()]) & (np.arange(len(texts)) > wanted.argmax())
-    outside |= fences < fences[wanted.argmax()]
-    weights = weights * ((inside == taken) | outside)
-    weights = weights / (weights.sum() + 1) * 10
-    for labelled in (wanted, unwanted):
-        weights[labelled] += 3 / max(3, labelled.sum())
-    return wanted | (inside & taken & ~unwanted), weights * wanted.any()
-
-
-def _between(marks):
-    return (marks.cumsum() > 0) & (marks[::-1].cumsum()[::-1] > 0)
-
-
-def train(examples):
-    pages, labels, weights = zip(*examples, strict=True)
-    table = np.vstack([np.column_stack([*known.values()]) for known in pages])
-    labels, weights = np.concatenate(labels), np.concatenate(weights)
-    used = weights > 0
-    data = lightgbm.Dataset(table[used], labels[used], weight=weights[used])
-    booster = lightgbm.train(SETTINGS, data, TREES)
-    return {"names": list(pages[0]), **_flattened(booster.dump_model()["tree_info"])}
-
-
-def _flattened(trees):
-    """In the form that model.py reads."""
-    nodes = [tree["tree_structure"] for tree in trees]
-    rows = []
-    for number, node in enumerate(nodes):  # grows as children are met
-        if "leaf_value" in node:
-            rows.append((0, NEVER, number, round(node["leaf_value"], 4)))
-        else:
-            threshold = float(f"{node['threshold']:.6g}")
-            rows.append((node["split_feature"], threshold, len(nodes), 0))
-            nodes += [node["left_child"], node["right_child"]]
-    columns = zip(("feature", "threshold", "left", "value"), zip(*rows, strict=True), strict=True)
-    return {"roots": list(range(len(trees))), **dict(columns)}
+def arrays_from(cases):
+    chance, sites, real = random.Random(0), defaultdict(list), []
+    for case in cases:
+        if versions := list(examples(case, 9, chance)):
+            sites[case.site].append(versions[0][0])
+            real.append(versions)
+    invented = [next(examples(case, 0, chance)) for case in invented_cases(2000, cases)]
+    words = common_words(sites.values())
+    return {"vocabulary": np.array(words), **trained(real, invented, words)}
 
 
 if __name__ == "__main__":
-    cases = [case for case in cases_in(Path(sys.argv[1])) if not case.is_held_out]
-    trees = train(filter(None, map(example, cases + invented_cases(600))))
-    file = Path(model.__file__).with_name("trees.json")
-    file.write_text(json.dumps(trees, separators=(",", ":")) + "\n")
+    torch.set_num_threads(1)  # the arrays are too small to share out
+    training = [case for case in cases_in(Path(sys.argv[1])) if not case.is_held_out]
+    np.savez_compressed(Path(model.__file__).with_name("model.npz"), **arrays_from(training))

@@ -1,7 +1,8 @@
-"""What is known of each block of a page, as the numbers that the model reads."""
+"""What the model is told of a page: each block's shape and words, and the blocks around it."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,80 +10,108 @@ import numpy as np
 from aubebot.reading.articles import hints
 from aubebot.reading.blocks import Block, spans_of
 
-Column = np.ndarray[Any, Any]  # one number for each block
+Array = Any  # numpy's, or torch's in training
 
-TAGS = {"p": 0, "li": 1, "td": 2, "th": 2, "div": 3, "h4": 4, "h3": 5, "h2": 5, "h1": 6}
-
-
-def features(blocks: list[Block], titles: list[str], opinions: dict[str, str]) -> dict[str, Column]:
-    """`opinions` are the letters of other accounts of the article, by name."""
-    lines = [_of_line(block, titles, opinions) for block in blocks]
-    found = dict(zip(lines[0], np.array([[*line.values()] for line in lines]).T, strict=True))
-    for name in opinions:
-        if not found[name].any():
-            found[name] += 0.5  # an opinion that fits no block says nothing against any
-    sizes, is_prose = found["size"], (found["size"] > 50) * (1 - found["linked"])
-    prose = _running_share(sizes * is_prose)
-    headline = np.argmax(found["title"] + 2 * (found["tag"] == TAGS["h1"]) * (1 + found["title"]))
-    found["prose since headline"] = prose[:-1] - prose[headline]
-    boxes, named = _boxes_around(blocks)
-    for kind, (start, end) in zip(hints.KINDS, named, strict=True):
-        found[f"prose in {kind}"] = np.where(end, prose[end] - prose[start], 2)
-        if kind == "article":
-            found["in another article"] = (end > 0) & ((headline < start) | (end <= headline))
-    for level, (start, end) in enumerate(boxes):
-        found[f"blocks in box {level}"] = end - start
-        found[f"link opens box {level}"] = (found["linked"] * sizes)[start]
-        found[f"headline in box {level}"] = (start <= headline) & (headline < end)
-    numbers: dict[object, int] = {}
-    styles = np.array([numbers.setdefault(_style(block), len(numbers)) for block in blocks])
-    for name, values in (("prose", is_prose), ("links", found["linked"])):
-        found |= {f"{name} {key}": value for key, value in _spread(values, sizes, styles, boxes)}
-    return found
+_WORD = re.compile(r"[^\W\d]+|[^\w\s]")
+_INTRODUCED = re.compile(r"[^:]{2,25}: ")
 
 
-def _spread(values: Column, sizes: Column, styles: Column, boxes: Column) -> Iterator[Any]:
-    """How much of a quality lies next to each block, in its boxes, and in blocks of its style."""
-    amounts = values * sizes
-    share, size = _running_share(amounts), _running_share(sizes)
-    padded, alike = np.pad(values, 2), np.bincount(styles, amounts)
-    for step in range(5):
-        yield f"at {step - 2:+}", padded[step : step + len(values)]
-    yield "before", share[:-1]
-    yield "after", 1 - share[1:]
-    yield "in style", alike[styles] / (amounts.sum() + 1)
-    yield "in style, to the best", alike[styles] / (alike.max() + 1)
-    yield "in style, density", (alike / np.bincount(styles, sizes))[styles]
-    for level, (start, end) in enumerate(boxes):
-        held = share[end] - share[start]
-        yield f"in box {level}", held
-        density = held * amounts.sum() / ((size[end] - size[start]) * sizes.sum())
-        yield f"in box {level}, density", density
+@dataclass(slots=True)
+class Features:
+    numbers: Array  # a row for each block
+    words: list[list[str]]  # of each block
+    weights: Array  # how much each block counts among others
+    order: Array  # the blocks in reading order, and then again by style
+    groups: Array  # for each block, the spans of `order` that hold its surroundings
+    names: list[tuple[str, ...]]  # of each element
+    spans: Array  # the blocks of each element
+    outside: Array  # for each element, the share of the prose and of the headline not in it
+    lineage: Array  # each block's element, its parent and its grandparent
 
 
-def _of_line(block: Block, titles: list[str], opinions: dict[str, str]) -> dict[str, float]:
-    text, short = block.text, block.text if len(block.text) < 300 else ""
-    points_away = bool(hints.SEE_ALSO.match(short))
-    is_sentence = block.element.tag == "p" and text.endswith(".") and not points_away
-    key = hints.letters(text[:80]) or text
-    return {name: key in opinion for name, opinion in opinions.items()} | {
-        # A page's title often adds the site's name to the headline.
-        "title": any(len(text) * 2 > len(title) and text.casefold() in title for title in titles),
-        "size": block.size,
-        "linked": block.linked / len(text) * (0.25 if is_sentence else 1),
-        "tag": TAGS.get(block.element.tag, TAGS["div"]),
-        "named": bool(block.element.get("class")),
-        "italic": any(
-            len(part.text or "") > len(text) / 2 for part in block.element.iterchildren("em", "i")
-        ),
-        "sentence": bool(hints.SENTENCE_END.search(text[-4:])),
-        "commas": text.count(", "),
-        "quotes": any(mark in text for mark in '"“„«'),
-        "digits": len(re.findall(r"\d", text[:100])) / len(text[:100]),
-        "address": "@" in text or "http" in text or "www." in text,
-        "see also": points_away,
-        "promotes": len(short) > 15 and bool(hints.PROMOTION.search(short)),
-    }
+def features(blocks: list[Block], titles: list[str], opinions: list[str]) -> Features:
+    """`opinions` are the letters of other accounts of the article."""
+    copies = Counter(block.text for block in blocks)
+    shapes = np.array([(*_shape(b, titles, opinions), copies[b.text] > 1) for b in blocks], "f4")
+    size, linked, is_prose, is_title = shapes.T[:4].copy()
+    shapes[:, 0] = np.log(size) / 2 - 2
+    is_h1 = np.array([block.element.tag == "h1" for block in blocks])
+    headline = int(np.argmax(is_title + 2 * is_h1 * (1 + is_title)))
+    spans, place = spans_of(blocks), np.arange(len(blocks))
+    order, groups = _groups(blocks, spans, headline)
+    amounts = np.column_stack([size * is_prose, size * linked, size, place == headline])
+    prose, links, total, has_headline = sums(amounts[order], groups).T
+    all_prose, count = amounts[:, 0].sum() + 1, (groups[..., 1] - groups[..., 0]).T
+    around = (prose / all_prose, links / (total + 1), has_headline, np.log1p(count) / 3)
+    number = {None: 0} | {element: n for n, element in enumerate(spans)}
+    parent = np.array([number[element.getparent()] for element in spans])
+    own, limits = np.array([number[block.element] for block in blocks]), np.array([*spans.values()])
+    return Features(
+        numbers=np.vstack([shapes.T, place > headline, *around]).T.astype("f4"),
+        words=[_words(block) for block in blocks],
+        weights=size.clip(20, 400) ** 0.7 / 30,
+        order=order,
+        groups=groups,
+        names=[hints.words_of(element) for element in spans],
+        spans=limits,
+        outside=(1 - sums(amounts, limits)[:, [0, 3]] / (all_prose, 1)).astype("f4"),
+        lineage=np.column_stack([own, parent[own], parent[parent[own]]]),
+    )
+
+
+def sums(rows: Array, spans: Array, library: Any = np) -> Array:
+    """The sum of each span of rows, in the same time however long the spans are."""
+    running = library.concatenate([library.zeros_like(rows[:1]), rows.cumsum(0)])
+    return running[spans[..., 1]] - running[spans[..., 0]]
+
+
+def _shape(block: Block, titles: list[str], opinions: list[str]) -> tuple[float, ...]:
+    text, linked = block.text, block.linked / len(block.text)
+    key = hints.letters(text[:80]) if len(text) > 20 else ""
+    return (
+        block.size,
+        linked,
+        block.is_prose,
+        hints.is_title(text, titles),
+        *(len(key) > 15 and key in opinion for opinion in opinions),
+        bool(hints.SENTENCE_END.search(text[-4:])),
+        len(re.findall(r"\d", text[:100])) / len(text[:100]) * 2,
+        text.isupper(),
+        linked > 0.5 and bool(_INTRODUCED.match(text)),
+        len(text) < 300 and bool(hints.SEE_ALSO.match(text)),
+        linked < 1 and hints.is_promotion(text),
+    )
+
+
+def _words(block: Block) -> list[str]:
+    """Its first words, its last mark, the tag before it and the tags that hold most of it."""
+    text, before = block.text, block.element.getprevious()
+    words = _WORD.findall(text[:120].lower())
+    tags = [f"<holds {e.tag}>" for e in block.element[:3] if len(e.text or "") * 2 > len(text)]
+    tags += [f"<has {e.tag}>" for e in block.element[:3]]
+    tags.append("<first>" if before is None else f"<after {before.tag}>")
+    end = "<open end>" if text[-1].isalnum() else f"<ends {text[-1]}>"
+    return [*dict.fromkeys([*words, *(f"^{word}" for word in words[:1]), *tags, end])]
+
+
+def _groups(blocks: list[Block], spans: dict[Any, Any], headline: int) -> tuple[Array, Array]:
+    """A block's four nearest boxes, its <article>, its neighbours, and the blocks of its style."""
+    count, place = len(blocks), np.arange(len(blocks))
+    boxes: dict[Any, Any] = {None: ((0, count),) * 5}
+    for element, span in spans.items():
+        *wider, article = boxes[element.getparent()]
+        if span != wider[0] and span[1] - span[0] > 1:
+            wider = [span, *wider[:3]]
+        boxes[element] = (*wider, span if element.tag in ("article", "main") else article)
+    steps = [(-count, 0), (-4, 0), (-1, 0), (1, 2), (1, 5), (1, count)]
+    neighbours = (place[:, None, None] + steps).clip(0, count)
+    to_headline = np.column_stack([place.clip(max=headline), place.clip(min=headline)])
+    known: dict[object, int] = {}
+    styles = np.array([known.setdefault(_style(block), len(known)) for block in blocks])
+    alike = count + np.sort(styles).searchsorted(styles[:, None] + (0, 1))
+    own = np.array([boxes[block.element] for block in blocks])
+    groups = [own, neighbours, to_headline[:, None], alike[:, None]]
+    return np.append(place, styles.argsort(kind="stable")), np.hstack(groups)
 
 
 def _style(block: Block) -> object:
@@ -90,20 +119,3 @@ def _style(block: Block) -> object:
     element, parent = block.element, block.element.getparent()
     box = None if parent is None else parent.get("class") or (parent.tag, parent.getparent())
     return element.tag, element.get("class"), box
-
-
-def _boxes_around(blocks: list[Block]) -> tuple[Column, Column]:
-    """For each block, the spans of four ever wider boxes, and of the nearest box of each kind."""
-    wider: dict[object, Any] = {None: ((0, len(blocks)),) * 4}
-    named: dict[object, Any] = {None: dict.fromkeys(hints.KINDS, (0, 0))}
-    for element, span in spans_of(blocks).items():
-        above = wider[element.getparent()]
-        is_new = span != above[0] and span[1] - span[0] > 1
-        wider[element] = (span, *above[:3]) if is_new else above
-        named[element] = named[element.getparent()] | dict.fromkeys(hints.kinds_of(element), span)
-    spans = np.array([(*wider[b.element], *named[b.element].values()) for b in blocks])
-    return spans[:, :4].transpose(1, 2, 0), spans[:, 4:].transpose(1, 2, 0)
-
-
-def _running_share(amounts: Column) -> Column:
-    return np.asarray(np.append(0, amounts).cumsum() / (amounts.sum() + 1))

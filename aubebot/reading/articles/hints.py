@@ -15,14 +15,15 @@ LABEL = re.compile(
 )
 SEE_ALSO = re.compile(
     r"(?i)\W*(?:related|read (?:more|also|next)|also read|see (?:also|more)|more|watch|don.t miss"
-    r"|(?:[àa] )?(?:lire|voir) (?:aussi|également)|sur le même sujet|lesen sie (?:auch|mehr)"
-    r"|mehr zum thema|auch interessant|(?:leia|veja) (?:também|mais)"
-    r"|(?:lee|lea|leer) (?:también|más)|te puede interesar|leggi anche"
+    r"|à lire|(?:a )?(?:lire|voir) (?:aussi|également)|à voir aussi|sur le même sujet"
+    r"|lesen sie (?:auch|mehr)|mehr zum thema|auch interessant|lesetipp|lees ook|läs också"
+    r"|(?:leia|veja) (?:também|mais)|(?:lee|lea|leer) (?:también|más)|te puede interesar"
+    r"|leggi anche|читайте также"
     r"|čtěte také|přečtěte si|(?:czytaj|zobacz) (?:też|także|więcej))\b"
 )
 # What speaks to the reader, as a report about a newsletter or a subscription does not.
-PROMOTION = re.compile(
-    r"(?i)(?:^|[.!?:,] |\band )\W*(?:please )?(?:subscribe|sign up|(?:follow|like|join|support) us"
+_PROMOTION = re.compile(
+    r"(?:^|[.!?:,] |\band )\W*(?:please )?(?:subscribe|sign up|(?:follow|like|join|support) us"
     r"|follow (?:him|her|me|@)|download our|share this|become a (?:member|supporter))\b|click here"
     r"|your inbox|\b(?:our|notre|nos|unsere\w?|nossa|nuestr[oa]|nostra|náš|nasz\w*) (?:\S+ ){0,2}"
     r"\S*newsletter|^\W*(?:follow|reach|contact|find) .{0,80}(?:twitter|facebook|instagram|@)"
@@ -34,11 +35,6 @@ PROMOTION = re.compile(
     r"|seguici|iscriviti|riproduzione riservata|sledujte nás|odebírejte|obserwuj nas|zapisz się"
 )
 SENTENCE_END = re.compile(r"""[.!?…:。！？।؟]\W{0,3}$""")
-
-THREADS = word_set(
-    "comments commentlist discussion replies reactions kommentare commentaires comentarios "
-    "commenti diskuse komentare komentarze reacties"
-)
 
 # The kinds of box, by <tag>, ARIA role, or word in a class, id or itemprop.
 KINDS = {
@@ -53,21 +49,15 @@ KINDS = {
     "picture": "<figcaption> caption credit credits gallery slideshow carousel legend legende "
     "bildunterschrift didascalia",
     "byline": "byline author bio timestamp tags copyright disclaimer contact",
-    "comments": f"comment disqus respond kommentar commentaire {' '.join(THREADS)}",
+    "comments": "comment comments disqus respond kommentar commentaire",
+    "thread": "commentlist discussion replies reactions kommentare commentaires comentarios "
+    "commenti diskuse komentare komentarze reacties",
     "unseen": "<hidden> tooltip popover rollover hovercard",
-    "extra": "widget excerpt card more date meta info box",
     "image": "<figure> image img photo foto picture bild media video",
-    "header": "<header> header",
     "lead": "lead intro standfirst summary chapo perex subtitle description abstract "
     "points keypoints essentiel",
-    "content": "body text content entry post story article",
-    "body": "<articlebody>",
-    "article": "<article> <main> main",
-    "quotation": "<blockquote> <pre>",
-    "list": "<li> <dl>",
-    "table": "<table>",
 }
-CLUTTER = word_set("frame aside promotion teaser picture byline comments unseen")
+CLUTTER = word_set("<frame> <aside> <promotion> <teaser> <picture> <byline> <comments> <thread>")
 _BODY = re.compile(r"(?i)(?:article|entry|post|story|blog|news|rich)[-_]*(?:body|content|text)")
 _KIND_OF = {word: kind for kind, words in KINDS.items() for word in words.split()}
 _UNSEEN_CLASSES = word_set("hidden hide sr-only visually-hidden visuallyhidden screen-reader-text")
@@ -80,19 +70,32 @@ def letters(text: str) -> str:
     return re.sub(r"\W+", "", text).casefold()
 
 
-def kinds_of(element: HtmlElement) -> frozenset[str]:
+def is_promotion(text: str) -> bool:
+    is_short = 15 < len(text) < 300 and not re.search('["“„«]', text)  # and quotes nobody
+    return is_short and bool(_PROMOTION.search(text.lower()))
+
+
+def is_title(text: str, titles: list[str]) -> bool:
+    """A page's title often adds the site's name to the headline."""
+    return any(
+        len(text) * 2 > len(title) >= len(text) and text.lower() in title for title in titles
+    )
+
+
+def words_of(element: HtmlElement) -> tuple[str, ...]:
+    """Its <tag>, the .words of its names, and the <kinds> of box that those suggest."""
     if not element.keys():
-        return _kinds(element.tag, "")
+        return _words(element.tag, "")
     names = f"{names_of(element)} {element.get('role', '')} {element.get('itemprop', '')}"
-    return _kinds("hidden" if is_hidden(element) else element.tag, names[:500])
+    return _words("hidden" if is_hidden(element) else element.tag, names[:500])
 
 
 @lru_cache(maxsize=4096)
-def _kinds(tag: str, names: str) -> frozenset[str]:
+def _words(tag: str, names: str) -> tuple[str, ...]:
     classes = [name for name in names.split() if not _DESCRIPTION.match(name)]
-    words = [f"<{tag}>", *map(str.lower, _NAME_PART.findall(" ".join(classes)))]
+    parts = [part.lower() for part in _NAME_PART.findall(" ".join(classes))]
+    tags = [f"<{tag}>", "<article body>"] if _BODY.search(names) else [f"<{tag}>"]
     if _UNSEEN_CLASSES.intersection(classes) and ":" not in names:  # as in "hidden md:block"
-        words.append("<hidden>")
-    if _BODY.search(names):
-        words.append("<articlebody>")
-    return frozenset(_KIND_OF[word] for word in words if word in _KIND_OF)
+        tags.append("<hidden>")
+    kinds = [f"<{_KIND_OF[word]}>" for word in (*tags, *parts) if word in _KIND_OF]
+    return tuple(dict.fromkeys([*tags, *kinds, *(f".{part}" for part in parts[:12])]))

@@ -1,0 +1,49 @@
+"""A page cut into the blocks that could be part of its article."""
+
+from copy import copy
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from aubebot.reading.articles.hints import CLUTTER, LABEL, words_of
+from aubebot.reading.blocks import Block, blocks_of, word_set
+
+_NEVER_TEXT = word_set("button input video audio object canvas")
+
+
+def text_blocks(page: HtmlElement) -> list[Block]:
+    """Menus are half of a page's blocks, so only the ends of a long run of links are kept."""
+    blocks = [b for b in blocks_of(_tidied(page), end_at_br=True) if not LABEL.fullmatch(b.text)]
+    is_entry = [len(block.text) < 50 and len(block.text) - block.linked < 3 for block in blocks]
+    return [b for n, b in enumerate(blocks) if n < 2 or not all(is_entry[n - 2 : n + 3])]
+
+
+def _tidied(page: HtmlElement) -> HtmlElement:
+    body = copy(page.find("body"))
+    body.attrib.clear()
+    for element in list(body.iter("a", *_NEVER_TEXT)):
+        if len(element) and _was_left_open(element):
+            element.tag = "div"
+        elif element.tag == "a" and _stays_on_page(element):
+            element.tag = "span"
+    for element in list(body.iter("span", *_NEVER_TEXT))[::-1]:  # the innermost first
+        is_in_line = (element.tail or "").strip() or element.getparent().tag in ("code", "pre")
+        names = () if is_in_line else words_of(element)
+        if element.tag in _NEVER_TEXT or "<unseen>" in names:
+            element.clear(keep_tail=True)  # removing it would take lxml quadratic time
+            element.tag = "span"
+        elif CLUTTER.intersection(names):
+            element.tag = "div"  # a block of its own, to be judged apart
+    return body
+
+
+def _was_left_open(element: HtmlElement) -> bool:
+    """Whether it has swallowed the paragraphs after it."""
+    parts = islice(element.iter("p", "br"), 9)
+    return sum(len(part.text or part.tail or "") > 60 for part in parts) > 1
+
+
+def _stays_on_page(link: HtmlElement) -> bool:
+    """An anchor, or the heading of a live page's post. Neither marks a menu or a teaser."""
+    address = link.get("href")
+    return address is None or (address.startswith("#") and link.getparent().tag in ("h2", "h3"))
