@@ -8,6 +8,7 @@ from w3lib import encoding
 from aubebot.common.limits import MIB
 
 _DECLARATION = re.compile(rb"""<\?xml[^<>]{0,80}?encoding\s*=\s*["']([\w-]{1,40})""")
+_SAYS_UTF = re.compile(rb"""(?i)charset\s*=\s*["']?utf""")
 _STRAY = re.compile("[\udc80-\udcff]")
 _STRAYS_AS_1252 = {0xDC00 + b: encoding.to_unicode(bytes([b]), "cp1252") for b in range(128, 256)}
 _ASCII = bytes(range(128))
@@ -30,7 +31,7 @@ def as_utf8(body: bytes, content_type: str, url: str) -> bytes:
     if (len(body) - valid) * (10 if label else 2) <= len(body.translate(None, _ASCII)):
         text = body.decode(errors="surrogateescape")  # UTF-8, with something pasted in
         return _STRAY.sub(lambda stray: _STRAYS_AS_1252[ord(stray[0])], text).encode()
-    unlabelled = body[declared.end() if declared else 0 : MIB]
+    unlabelled = _SAYS_UTF.sub(b"", body[declared.end() if declared else 0 : MIB])
     name = label or encoding.html_encoding(None, unlabelled, url=url)
     return encoding.to_unicode(body, name).encode()
 

@@ -26,6 +26,8 @@ _FILE_TYPES = {
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 # Browsers read on after these tags. libxml2 would drop the rest, and any declaration in it.
 _LAST_TAGS = re.compile(rb"(?i)</(?:body|html)\b[^<>]*>")
+# So does a browser after <body />, which libxml2 takes for an empty element.
+_CLOSED_AT_ONCE = re.compile(rb"(?i)(<(?:body|html)\b[^<>]*)/>")
 _METADATA = ("title", "meta", "link", "base", "script", "style", "noscript", "template")
 
 
@@ -36,7 +38,8 @@ class UnreadablePage(ValueError):
 def parse_page(body: bytes, content_type: str) -> html.HtmlElement:
     if kind := _file_type(body):
         raise UnreadablePage(f"the link leads to {kind}, not to a web page")
-    source = _LAST_TAGS.sub(b"", as_utf8(body, content_type, url="")) + b"<body>"
+    source = _LAST_TAGS.sub(b"", as_utf8(body, content_type, url=""))
+    source = _CLOSED_AT_ONCE.sub(rb"\1>", source) + b"<body>"
     limits: Any = _Limits()  # without the optional methods, which would cost time
     etree.fromstring(source, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=limits))
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)

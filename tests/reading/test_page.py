@@ -24,6 +24,25 @@ def test_a_page_is_decoded_even_when_mislabelled(body, content_type):
     assert parse_page(body, content_type).findtext(".//p") == "Příliš žluťoučký"
 
 
+@pytest.mark.parametrize("label", ["<meta charset=utf-8>", '<meta charset="UTF-16">'])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Die Brücke über den Fluss wird später geöffnet.", "cp1252"),
+        ("Мост через реку откроют позже, чем обещали власти города.", "cp1251"),
+    ],
+)
+def test_a_page_that_wrongly_says_unicode(label, text, encoding):
+    assert parse_page(f"{label}<p>{text}".encode(encoding), "text/html").findtext(".//p") == text
+
+
+@pytest.mark.parametrize("start", ["<html lang='en' /><body>", "<html><BODY class='a'/>"])
+def test_a_page_that_closes_itself_at_once_is_read_on(start):
+    page = parse_page(f"{start}<p>{PARAGRAPHS[0]}</p>{PAID}".encode(), "text/html")
+    assert page.findtext("body/p") == PARAGRAPHS[0]
+    assert paywall_signal(page)
+
+
 @pytest.mark.parametrize(
     ("body", "reason"),
     [

@@ -2,6 +2,7 @@
 
 import unicodedata
 import warnings
+from collections import Counter
 from copy import copy
 from dataclasses import dataclass
 from itertools import groupby
@@ -39,13 +40,14 @@ def read_article(
     """`title`, `summary` and `link` are the feed's. Raises UnreadablePage if it is no article."""
     from aubebot.reading.articles.choice import choose  # numpy is slow to import
 
-    blocks, unseen = choose(page, *clues(page, title, summary))
+    blocks = choose(page, *clues(page, title, summary))
     lines = _paragraphs(blocks)
     if not any(block.is_prose for block in blocks):  # a poem or a table, or else a bare frame
         plain = [block.element.tag for block in blocks if not block.linked]
         is_text = len(plain) >= 5 or "p" in plain or "pre" in plain
-        lines = _declared_text(page).splitlines() or unseen or (lines if is_text else [])
+        lines = _declared_text(page).splitlines() or (lines if is_text else [])
     text = unicodedata.normalize("NFC", "\n\n".join(filter(None, map(one_line, lines))))
+    text = text.replace("\N{SOFT HYPHEN}", "")  # unseen, yet it splits a word for a search
     if reason := why_missing(page, blocks, text, title, link, final_url):
         raise UnreadablePage(reason)
     declared = next(filter(None, map(language_code, page.xpath(_LANGUAGES))), None)
@@ -74,10 +76,11 @@ def _declared_text(page: HtmlElement) -> str:
 
 
 def _paragraphs(blocks: list[Block]) -> list[str]:
-    """A row of a table makes one paragraph."""
+    """A row of a table makes one paragraph, unless its cells hold several lines."""
+    lines = Counter(block.element for block in blocks)
 
     def row_of(block: Block) -> object:
-        is_cell = block.element.tag in ("td", "th") and block.element.find(".//br") is None
+        is_cell = block.element.tag in ("td", "th") and lines[block.element] == 1
         return block.element.getparent() if is_cell else block
 
     return [" | ".join(cell.text for cell in cells) for _, cells in groupby(blocks, row_of)]

@@ -5,7 +5,7 @@ from lxml.html import HtmlElement
 
 from aubebot.reading.articles.cutting import text_blocks
 from aubebot.reading.articles.features import features
-from aubebot.reading.articles.hints import SENTENCE_END, is_promotion, is_title, letters
+from aubebot.reading.articles.hints import is_promotion, is_title, letters
 from aubebot.reading.articles.model import log_odds
 from aubebot.reading.blocks import Block
 
@@ -14,11 +14,8 @@ _SURE = 0.88
 _MOST_TAGS = 4000  # past this, trafilatura costs more than linear time
 
 
-def choose(
-    page: HtmlElement, titles: list[str], opinions: list[str]
-) -> tuple[list[Block], list[str]]:
-    """And the sentences that only trafilatura sees, as in an <svg> that was left open."""
-    blocks, lines = text_blocks(page), []
+def choose(page: HtmlElement, titles: list[str], opinions: list[str]) -> list[Block]:
+    blocks = text_blocks(page)
     odds = np.exp(log_odds(features(blocks, titles, opinions))) if blocks else np.zeros(0)
     chances, sizes = odds / (1 + odds), np.array([block.size for block in blocks])
     kept = chances > _LIKELY
@@ -27,15 +24,21 @@ def choose(
     if (chances * kept) @ sizes < _SURE * in_question and page.xpath("count(//*)") < _MOST_TAGS:
         import trafilatura
 
-        lines = (trafilatura.extract(page, fast=True, include_comments=False) or "").splitlines()
-        other = letters("".join(lines))
+        other = letters(trafilatura.extract(page, fast=True, include_comments=False) or "")
         is_taken = np.array([letters(block.text[:80]) in other for block in blocks], bool)
         odds *= np.where(sizes > 25, np.where(is_taken, 12, 0.6), 1)  # a short line fits anywhere
         kept = odds / (1 + odds) > _LIKELY
-    seen = letters("".join(block.text for block in blocks)) if lines else ""
-    sentences = [line for line in lines if SENTENCE_END.search(line[-4:]) and "<" not in line]
-    unseen = [line for line in sentences if letters(line[:80]) not in seen]
     chosen = [blocks[n] for n in np.flatnonzero(kept) if not is_title(blocks[n].text, titles)]
     while chosen and is_promotion(chosen[-1].text):
         chosen.pop()
-    return chosen, unseen if len(unseen) > 2 else []
+    return _without_copies(chosen)
+
+
+def _without_copies(blocks: list[Block]) -> list[Block]:
+    """A page can hold its text twice, for two sizes of screen. Lists and tables mean to repeat."""
+    first = {block.text: block for block in reversed(blocks)}
+    return [
+        block
+        for block in blocks
+        if block is first[block.text] or not block.is_prose or block.element.tag in ("li", "td")
+    ]

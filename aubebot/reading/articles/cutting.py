@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 from aubebot.reading.articles.hints import CLUTTER, LABEL, words_of
 from aubebot.reading.blocks import Block, blocks_of, word_set
 
-_NEVER_TEXT = word_set("button input video audio object canvas")
+_NEVER_TEXT = word_set("button input video audio object canvas select svg template")
 
 
 def text_blocks(page: HtmlElement) -> list[Block]:
@@ -22,14 +22,14 @@ def _tidied(page: HtmlElement) -> HtmlElement:
     body = copy(page.find("body"))
     body.attrib.clear()
     for element in list(body.iter("a", *_NEVER_TEXT)):
-        if len(element) and _was_left_open(element):
-            element.tag = "div"
+        if _holds_paragraphs(element):
+            element.tag = "hidden" if element.tag == "template" else "div"
         elif element.tag == "a" and _stays_on_page(element):
             element.tag = "span"
     for element in list(body.iter("span", *_NEVER_TEXT))[::-1]:  # the innermost first
         is_in_line = (element.tail or "").strip() or element.getparent().tag in ("code", "pre")
         names = () if is_in_line else words_of(element)
-        if element.tag in _NEVER_TEXT or "<unseen>" in names:
+        if element.tag in _NEVER_TEXT or ("<unseen>" in names and not _holds_paragraphs(element)):
             element.clear(keep_tail=True)  # removing it would take lxml quadratic time
             element.tag = "span"
         elif CLUTTER.intersection(names):
@@ -37,9 +37,9 @@ def _tidied(page: HtmlElement) -> HtmlElement:
     return body
 
 
-def _was_left_open(element: HtmlElement) -> bool:
-    """Whether it has swallowed the paragraphs after it."""
-    parts = islice(element.iter("p", "br"), 9)
+def _holds_paragraphs(element: HtmlElement) -> bool:
+    """Then it was left open, or a script will show it, and the model must judge it."""
+    parts = islice(element.iter("p", "br"), 99) if len(element) else ()
     return sum(len(part.text or part.tail or "") > 60 for part in parts) > 1
 
 

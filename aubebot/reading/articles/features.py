@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -87,8 +88,9 @@ def _words(block: Block) -> list[str]:
     """Its first words, its last mark, the tag before it and the tags that hold most of it."""
     text, before = block.text, block.element.getprevious()
     words = _WORD.findall(text[:120].lower())
-    tags = [f"<holds {e.tag}>" for e in block.element[:3] if len(e.text or "") * 2 > len(text)]
-    tags += [f"<has {e.tag}>" for e in block.element[:3]]
+    children = list(islice(block.element, 3))  # a slice would count them all, for every line
+    tags = [f"<holds {e.tag}>" for e in children if len(e.text or "") * 2 > len(text)]
+    tags += [f"<has {e.tag}>" for e in children]
     tags.append("<first>" if before is None else f"<after {before.tag}>")
     end = "<open end>" if text[-1].isalnum() else f"<ends {text[-1]}>"
     return [*dict.fromkeys([*words, *(f"^{word}" for word in words[:1]), *tags, end])]

@@ -213,6 +213,27 @@ def test_a_tag_that_was_left_open_swallows_nothing(tag):
     assert read(f"<main>{HEADLINE}{tag}<div>{tagged(PARAGRAPHS)}</div></main>").text == TEXT
 
 
+@pytest.mark.parametrize("tag", ["template", 'span class="hidden"', "div hidden", "select"])
+def test_a_script_may_reveal_the_whole_page(tag):
+    menu = tagged(range(12), "<a href=/{0}>Section {0}</a><br>")
+    assert read(f"<{tag}>{menu}<div>{HEADLINE}{tagged(PARAGRAPHS)}</div>").text == TEXT
+
+
+def test_a_text_that_is_there_for_two_sizes_of_screen_is_given_once():
+    boxes = tagged([tagged(PARAGRAPHS)] * 2, "<div>{}</div>")
+    assert read(f"<article>{HEADLINE}{boxes}</article>").text == TEXT
+
+
+def test_a_table_may_repeat_a_long_cell():
+    table = tagged(range(3), f"<tr><td>{{}}</td><td>{STANDFIRST}</td></tr>")
+    page = f"<article>{tagged(PARAGRAPHS[:3])}<table>{table}</table>{tagged(PARAGRAPHS[3:])}"
+    assert read(page).text.count(STANDFIRST) == 3
+
+
+def test_soft_hyphens_do_not_split_words():
+    assert read(tagged(PARAGRAPHS).replace("ra", "r&shy;a")).text == TEXT
+
+
 @pytest.mark.parametrize("name", ["discussion", "diskuse"])
 def test_a_thread_may_be_longer_than_its_article(name):
     replies = tagged(PARAGRAPHS[2:] * 4, "<div><b>Reader</b><p>{}</p></div>")
