@@ -26,6 +26,7 @@ _LANGUAGES = (
 )
 _SUMMARIES = "//meta[@property='og:description' or @name='description']/@content"
 _MOST_CHARS = 30_000  # of an opinion, in which every block is looked up
+_STUMP = 300  # characters
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -38,14 +39,17 @@ def read_article(
     page: HtmlElement, title: str = "", summary: str = "", link: str = "", final_url: str = ""
 ) -> Article:
     """`title`, `summary` and `link` are the feed's. Raises UnreadablePage if it is no article."""
-    from aubebot.reading.articles.choice import choose  # numpy is slow to import
+    from aubebot.reading.articles.choice import choose, unseen_lines  # numpy is slow to import
 
     blocks = choose(page, *clues(page, title, summary))
     lines = _paragraphs(blocks)
-    if not any(block.is_prose for block in blocks):  # a poem or a table, or else a bare frame
+    prose = [block.text for block in blocks if block.is_prose]
+    if not prose:  # a poem or a table, or else a bare frame
         plain = [block.element.tag for block in blocks if not block.linked]
         is_text = len(plain) >= 5 or "p" in plain or "pre" in plain
         lines = _declared_text(page).splitlines() or (lines if is_text else [])
+    if sum(map(len, lines)) < _STUMP and (unseen := unseen_lines(page)):
+        lines = prose + unseen
     text = unicodedata.normalize("NFC", "\n\n".join(filter(None, map(one_line, lines))))
     text = text.replace("\N{SOFT HYPHEN}", "")  # unseen, yet it splits a word for a search
     if reason := why_missing(page, blocks, text, title, link, final_url):

@@ -7,7 +7,7 @@ from aubebot.reading.articles.cutting import text_blocks
 from aubebot.reading.articles.features import features
 from aubebot.reading.articles.hints import is_promotion, is_title, letters
 from aubebot.reading.articles.model import log_odds
-from aubebot.reading.blocks import Block
+from aubebot.reading.blocks import Block, blocks_of
 
 _LIKELY = 0.4  # under a half, as a gap is worse than a stray line
 _SURE = 0.88
@@ -32,6 +32,23 @@ def choose(page: HtmlElement, titles: list[str], opinions: list[str]) -> list[Bl
     while chosen and is_promotion(chosen[-1].text):
         chosen.pop()
     return _without_copies(chosen)
+
+
+def unseen_lines(page: HtmlElement) -> list[str]:
+    """The prose that trafilatura finds outside any block, such as the data that a script draws."""
+    if page.xpath("count(//*)") >= _MOST_TAGS:
+        return []
+    import trafilatura
+
+    seen = letters("".join(block.text for block in blocks_of(page.body)))
+    lines = [line for line in trafilatura.baseline(page)[1].splitlines()[:500] if "<" not in line]
+    # A text of which the page shows the start may have been cut short on purpose.
+    unseen = [line for line in lines if not any(part in seen for part in _parts(line))]
+    return unseen if any(len(line) > 100 for line in unseen) else []
+
+
+def _parts(line: str) -> list[str]:
+    return [letters(line[start : start + 60]) for start in range(0, len(line[60:600]) + 1, 30)]
 
 
 def _without_copies(blocks: list[Block]) -> list[Block]:

@@ -1,3 +1,4 @@
+import html
 import json
 from pathlib import Path
 
@@ -92,6 +93,37 @@ def test_a_page_that_scripts_draw_has_no_text_unless_it_declares_one():
     declared = f'{{"@type": "NewsArticle", "articleBody": "{" ".join(PARAGRAPHS)}"}}'
     text = read(f'{shell}<script type="application/ld+json">{declared}</script>').text
     assert text == " ".join(PARAGRAPHS)
+
+
+def as_data(kind, key):
+    data = json.dumps({"@type": kind, key: " ".join(PARAGRAPHS)})
+    return f'<script type="application/ld+json">{data}</script>'
+
+
+FORUM = {"topic_7": json.dumps({"post_stream": {"posts": [{"cooked": tagged(PARAGRAPHS)}]}})}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        as_data("NewsArticle", "articleBody"),
+        as_data("Review", "reviewBody"),
+        as_data("VideoObject", "description"),
+        f'<div id="data-preloaded" data-preloaded="{html.escape(json.dumps(FORUM))}"></div>',
+    ],
+    ids=["article", "review", "video", "forum"],
+)
+@pytest.mark.parametrize(
+    "opening", [[], ["The harbour has a crane that gives back power as it works."]]
+)
+def test_the_data_that_a_script_would_draw_makes_up_for_a_stump(data, opening):
+    text = read(f"<main><h1>A crane that saves power</h1>{tagged(opening)}</main>{data}").text
+    assert text.split("\n\n") == [*opening, " ".join(PARAGRAPHS)]
+
+
+def test_a_text_that_the_page_cuts_short_is_not_completed_from_its_data():
+    page = f"<main>{tagged(PARAGRAPHS[:1])}</main>{as_data('NewsArticle', 'articleBody')}"
+    assert read(page).text == PARAGRAPHS[0]
 
 
 def test_a_very_long_article_is_whole():
