@@ -1,5 +1,6 @@
 """Article text against the truth, beside trafilatura without comments, on held-out sites."""
 
+from collections import Counter
 from statistics import mean
 
 from aubebot.reading.articles.article import read_article
@@ -11,11 +12,16 @@ from benchmarks._pages import HTML, timed
 LEADS = {"fundus": 0.015, "readability": 0.010, "trafilatura": 0.005, "scrapinghub": 0}  # in F1
 
 
-def ours(body):
+def _read(body):
+    """The text, and the reason if there is none."""
     try:
-        return read_article(parse_page(body, HTML)).text
-    except UnreadablePage:
-        return ""
+        return read_article(parse_page(body, HTML)).text, None
+    except UnreadablePage as error:
+        return "", str(error)
+
+
+def ours(body):
+    return _read(body)[0]
 
 
 def theirs(body):
@@ -33,6 +39,11 @@ def _french(cases):
         print(f"{'French':12}{len(french):4}  {label:12}{f1:24.3f}")
 
 
+def _refusals(cases):
+    for reason, count in Counter(_read(case.body)[1] for case in cases).items():
+        print(f"{'':18}{count} failed: {reason}")
+
+
 def main(shared):
     cases = [case for case in cases_in(shared) if case.is_held_out]
     theirs(cases[0].body)  # AubeBot imports it too, on the first page that it is unsure of
@@ -46,8 +57,8 @@ def main(shared):
             precision, recall, f1, lost = score(part, texts)
             row = f"{precision:9.3f}{recall:8.3f}{f1:7.3f}{lost:6}{cpu:15.1f}"
             print(f"{name:12}{len(part):4}  {label:12}{row}")
-            if reader is ours and "" in texts:
-                print(f"{'':18}refused, so stored as failed: {texts.count('')}")
+            if reader is ours:
+                _refusals(case for case, text in zip(part, texts, strict=True) if not text)
             spent[reader] += cpu * len(part)
             figures.append((f1, lost))
         (f1, lost), (their_f1, their_lost) = figures

@@ -4,10 +4,10 @@ import numpy as np
 from lxml.html import HtmlElement
 
 from aubebot.reading.articles.cutting import text_blocks
-from aubebot.reading.articles.features import features
-from aubebot.reading.articles.hints import is_promotion, is_title, letters
+from aubebot.reading.articles.features import Array, features
+from aubebot.reading.articles.hints import CLUTTER, is_promotion, is_title, letters, words_of
 from aubebot.reading.articles.model import log_odds
-from aubebot.reading.blocks import Block, blocks_of
+from aubebot.reading.blocks import Block, blocks_of, spans_of
 
 _LIKELY = 0.4  # under a half, as a gap is worse than a stray line
 _SURE = 0.88
@@ -16,7 +16,9 @@ _MOST_TAGS = 4000  # past this, trafilatura costs more than linear time
 
 def choose(page: HtmlElement, titles: list[str], opinions: list[str]) -> list[Block]:
     blocks = text_blocks(page)
-    odds = np.exp(log_odds(features(blocks, titles, opinions))) if blocks else np.zeros(0)
+    if not blocks:
+        return []
+    odds = np.exp(log_odds(features(blocks, titles, opinions)))
     chances, sizes = odds / (1 + odds), np.array([block.size for block in blocks])
     kept = chances > _LIKELY
     # The constant makes a text of a few lines unsure, as it may be a stump.
@@ -25,13 +27,24 @@ def choose(page: HtmlElement, titles: list[str], opinions: list[str]) -> list[Bl
         import trafilatura
 
         other = letters(trafilatura.extract(page, fast=True, include_comments=False) or "")
-        is_taken = np.array([letters(block.text[:80]) in other for block in blocks], bool)
+        is_taken = np.array([letters(block.text[:80]) in other for block in blocks])
         odds *= np.where(sizes > 25, np.where(is_taken, 12, 0.6), 1)  # a short line fits anywhere
         kept = odds / (1 + odds) > _LIKELY
+        if not any(blocks[n].is_prose for n in np.flatnonzero(kept)):
+            kept |= is_taken & (sizes > 25) & _could_be_text(blocks)
     chosen = [blocks[n] for n in np.flatnonzero(kept) if not is_title(blocks[n].text, titles)]
     while chosen and is_promotion(chosen[-1].text):
         chosen.pop()
     return _without_copies(chosen)
+
+
+def _could_be_text(blocks: list[Block]) -> Array:
+    """No link, and in no box named as clutter, unless that box holds the headline."""
+    could = np.array([block.linked < len(block.text) * 0.6 for block in blocks])
+    for box, (start, end) in spans_of(blocks).items():
+        if CLUTTER.intersection(words_of(box)) and box.find(".//h1") is None:
+            could[start:end] = False
+    return could
 
 
 def unseen_lines(page: HtmlElement) -> list[str]:

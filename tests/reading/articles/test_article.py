@@ -2,8 +2,10 @@ import html
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from aubebot.reading.articles import choice
 from aubebot.reading.articles.article import read_article
 from aubebot.reading.page import UnreadablePage, parse_page
 from tests.support.content import PARAGRAPHS
@@ -124,6 +126,12 @@ def test_the_data_that_a_script_would_draw_makes_up_for_a_stump(data, opening):
 def test_a_text_that_the_page_cuts_short_is_not_completed_from_its_data():
     page = f"<main>{tagged(PARAGRAPHS[:1])}</main>{as_data('NewsArticle', 'articleBody')}"
     assert read(page).text == PARAGRAPHS[0]
+
+
+def test_the_second_opinion_stands_where_the_model_finds_nothing(monkeypatch):
+    monkeypatch.setattr(choice, "log_odds", lambda page: np.full(len(page.words), -9.0))
+    offer = f'<div class="cta"><p>{STANDFIRST}</p></div>'
+    assert read(f"<article>{HEADLINE}{tagged(PARAGRAPHS)}{offer}</article>").text == TEXT
 
 
 def test_a_very_long_article_is_whole():
