@@ -43,13 +43,13 @@ def read_article(
 
     blocks = choose(page, *clues(page, title, summary))
     lines = _paragraphs(blocks)
-    prose = [block.text for block in blocks if block.is_prose]
-    if not prose:  # a poem or a table, or else a bare frame
+    # A page that shows some prose and keeps the rest in its data may have a wall drawn by script.
+    if not any(block.is_prose for block in blocks):  # a poem or a table, or else a bare frame
         plain = [block.element.tag for block in blocks if not block.linked]
         is_text = len(plain) >= 5 or "p" in plain or "pre" in plain
         lines = _declared_text(page).splitlines() or (lines if is_text else [])
-    if sum(map(len, lines)) < _STUMP and (unseen := unseen_lines(page)):
-        lines = prose + unseen
+        if sum(map(len, lines)) < _STUMP:
+            lines = unseen_lines(page) or lines
     text = unicodedata.normalize("NFC", "\n\n".join(filter(None, map(one_line, lines))))
     text = text.replace("\N{SOFT HYPHEN}", "")  # unseen, yet it splits a word for a search
     if reason := why_missing(page, blocks, text, title, link, final_url):

@@ -6,7 +6,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from aubebot.reading.articles.hints import CLUTTER, LABEL, words_of
-from aubebot.reading.blocks import Block, blocks_of, word_set
+from aubebot.reading.blocks import Block, blocks_of, is_hidden, word_set
 
 _NEVER_TEXT = word_set("button input video audio object canvas select svg template")
 
@@ -21,6 +21,9 @@ def text_blocks(page: HtmlElement) -> list[Block]:
 def _tidied(page: HtmlElement) -> HtmlElement:
     body = copy(page.find("body"))
     body.attrib.clear()
+    for box in body.xpath(".//*[@hidden or @style][p]"):
+        if _is_folded(box):
+            box.attrib.clear()
     for element in list(body.iter("a", *_NEVER_TEXT)):
         if _holds_paragraphs(element):
             element.tag = "hidden" if element.tag == "template" else "div"
@@ -35,6 +38,14 @@ def _tidied(page: HtmlElement) -> HtmlElement:
         elif CLUTTER.intersection(names):
             element.tag = "div"  # a block of its own, to be judged apart
     return body
+
+
+def _is_folded(box: HtmlElement) -> bool:
+    """Hidden paragraphs that go on from shown ones, as behind a "Read more" button."""
+    if not is_hidden(box) or CLUTTER.intersection(words_of(box)) or not _holds_paragraphs(box):
+        return False
+    before = islice(box.itersiblings(preceding=True), 3)
+    return any(len(p.text or "") > 60 for shown in before for p in islice(shown.iter("p"), 9))
 
 
 def _holds_paragraphs(element: HtmlElement) -> bool:

@@ -115,17 +115,27 @@ FORUM = {"topic_7": json.dumps({"post_stream": {"posts": [{"cooked": tagged(PARA
     ],
     ids=["article", "review", "video", "forum"],
 )
+def test_a_bare_frame_gives_the_data_that_its_script_would_draw(data):
+    assert read(f"<main><h1>A crane that saves power</h1></main>{data}").text == " ".join(
+        PARAGRAPHS
+    )
+
+
 @pytest.mark.parametrize(
-    "opening", [[], ["The harbour has a crane that gives back power as it works."]]
+    "opening",
+    [PARAGRAPHS[0], "The harbour has a crane that gives back power as it works."],
+    ids=["start", "standfirst"],
 )
-def test_the_data_that_a_script_would_draw_makes_up_for_a_stump(data, opening):
-    text = read(f"<main><h1>A crane that saves power</h1>{tagged(opening)}</main>{data}").text
-    assert text.split("\n\n") == [*opening, " ".join(PARAGRAPHS)]
+def test_a_text_that_the_page_cuts_short_is_not_completed_from_its_data(opening):
+    page = f"<main>{tagged([opening])}</main>{as_data('NewsArticle', 'articleBody')}"
+    assert read(page).text == opening
 
 
-def test_a_text_that_the_page_cuts_short_is_not_completed_from_its_data():
-    page = f"<main>{tagged(PARAGRAPHS[:1])}</main>{as_data('NewsArticle', 'articleBody')}"
-    assert read(page).text == PARAGRAPHS[0]
+@pytest.mark.parametrize("shown", [1, 2, 4])
+@pytest.mark.parametrize("fold", ["hidden", 'hidden="until-found"', 'style="display: none"'])
+def test_paragraphs_that_are_folded_away_are_kept(fold, shown):
+    rest = f"<button>Read more</button><div {fold}>{tagged(PARAGRAPHS[shown:])}</div>"
+    assert read(f"<article>{HEADLINE}{tagged(PARAGRAPHS[:shown])}{rest}</article>").text == TEXT
 
 
 def test_the_second_opinion_stands_where_the_model_finds_nothing(monkeypatch):
