@@ -31,9 +31,13 @@ class Block:
         return len(self.text) * (3 if "\u2e80" <= self.text[len(self.text) // 2] < "\ud7b0" else 1)
 
     @property
+    def is_mostly_link(self) -> bool:
+        return self.linked >= len(self.text) * 0.6
+
+    @property
     def is_prose(self) -> bool:
         """Long enough to be a sentence, and not mostly a link."""
-        return self.size - self.linked >= 50 and self.linked < len(self.text) * 0.6
+        return self.size - self.linked >= 50 and not self.is_mostly_link
 
 
 def blocks_of(root: HtmlElement, end_at_br: bool = False) -> list[Block]:

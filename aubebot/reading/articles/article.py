@@ -51,7 +51,7 @@ def read_article(
         if sum(map(len, lines)) < _STUMP:
             lines = unseen_lines(page) or lines
     text = unicodedata.normalize("NFC", "\n\n".join(filter(None, map(one_line, lines))))
-    text = text.replace("\N{SOFT HYPHEN}", "")  # unseen, yet it splits a word for a search
+    text = text.replace("\N{SOFT HYPHEN}", "")  # unseen, yet other programs split a word at it
     if reason := why_missing(page, blocks, text, title, link, final_url):
         raise UnreadablePage(reason)
     declared = next(filter(None, map(language_code, page.xpath(_LANGUAGES))), None)

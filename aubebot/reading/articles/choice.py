@@ -23,7 +23,7 @@ def choose(page: HtmlElement, titles: list[str], opinions: list[str]) -> list[Bl
     kept = chances > _LIKELY
     # The constant makes a text of a few lines unsure, as it may be a stump.
     in_question = np.maximum(chances * (chances > 0.04), kept) @ sizes + 100
-    if (chances * kept) @ sizes < _SURE * in_question and page.xpath("count(//*)") < _MOST_TAGS:
+    if (chances * kept) @ sizes < _SURE * in_question and _suits_trafilatura(page):
         import trafilatura
 
         other = letters(trafilatura.extract(page, fast=True, include_comments=False) or "")
@@ -38,9 +38,13 @@ def choose(page: HtmlElement, titles: list[str], opinions: list[str]) -> list[Bl
     return _without_copies(chosen)
 
 
+def _suits_trafilatura(page: HtmlElement) -> bool:
+    return bool(page.xpath("count(//*)") < _MOST_TAGS)
+
+
 def _could_be_text(blocks: list[Block]) -> Array:
     """No link, and in no box named as clutter, unless that box holds the headline."""
-    could = np.array([block.linked < len(block.text) * 0.6 for block in blocks])
+    could = np.array([not block.is_mostly_link for block in blocks])
     for box, (start, end) in spans_of(blocks).items():
         if CLUTTER.intersection(words_of(box)) and box.find(".//h1") is None:
             could[start:end] = False
@@ -49,7 +53,7 @@ def _could_be_text(blocks: list[Block]) -> Array:
 
 def unseen_lines(page: HtmlElement) -> list[str]:
     """The prose that trafilatura finds outside any block, such as the data that a script draws."""
-    if page.xpath("count(//*)") >= _MOST_TAGS:
+    if not _suits_trafilatura(page):
         return []
     import trafilatura
 
