@@ -41,6 +41,14 @@ def cases_in(shared):
     return [Case(r["id"], r["set"], _site(r, pages[r["id"]]), pages[r["id"]], r) for r in rows]
 
 
+def free_cases_in(shared):
+    """The free pages of the paywall set, which come without their true text."""
+    pages = pages_in(shared / "paywalls")
+    rows = map(json.loads, (shared / "paywalls/index.jsonl").read_text().splitlines())
+    free = [(row, pages[row["id"]]) for row in rows if row["label"] == "free"]
+    return [Case(row["id"], "free", _site(row, body), body, {}) for row, body in free]
+
+
 def _site(row, body):
     """Its name without the suffix, so that a publisher's national editions stay together."""
     own = _OWN_ADDRESS.search(body)

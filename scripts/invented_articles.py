@@ -27,6 +27,12 @@ PARTS = [
     "<p>{text}</p><p>{text}</p></div>",
     "<p>{line}.</p>",
 ]
+LIVE_POSTS = [
+    "<article><time>{word}</time><p>{text}</p></article>",
+    "<article><h2>{word} {word}</h2><p>{sentence}</p></article>",
+    '<div class="entry"><h3>12:05</h3><div><p>{sentence}</p></div></div>',
+    "<li><time>9.30 am</time><h3>{line}</h3><p>{sentence}</p><p>{text}</p></li>",
+]
 PHOTO = "<figure><img><figcaption>{text}</figcaption></figure>"
 # What interrupts a text, and is no part of it.
 INTERRUPTIONS = [
@@ -64,11 +70,16 @@ MARGINS = [
     ('<div id="discussion">{}</div>', '<div class="comment"><b>{line}</b><p>{text}</p></div>'),
     ('<div id="replies">{}</div>', "<div><b>{word} {word}</b><p>{text}</p></div>" * 3),
     ('<section id="comments"><ol>{}</ol></section>', '<li class="comment"><p>{text}</p></li>' * 3),
-    ('<section id="comments"><h2>12</h2>{}</section>', "<div><b>{line}</b><p>{text}</p></div>"),
+    ('<section id="comments"><h2>34</h2>{}</section>', "<div><b>{line}</b><p>{text}</p></div>"),
     ("<div>{}</div>", '<div><b>{line}</b><p>{text}</p><a href="/r">Reply</a></div>'),
     ("<div>{}</div>", '<div><h3><a href="/b">{line} {line}</a></h3><p>{sentence}</p></div>'),
     ("<div>{}</div>", '<article><h2><a href="/b">{line} {line}</a></h2><p>{text}</p></article>'),
     ("<ul>{}</ul>", '<li><a href="/b">{line} {line}</a><p>{text}</p></li>'),
+    (
+        '<div class="gdpr"><table>{}</table></div>',
+        "<tr><td>_{word}_id</td><td>{text}</td></tr>" * 4,
+    ),
+    ('<div id="consent"><div><div>{}</div></div></div>', "<h4>{line}</h4><p>{text}</p>" * 2),
     ("<article><h1>The next story</h1>{}</article>", "<p>{text}</p>"),
 ]
 FRAMES = ["<footer>{}</footer>", '<div class="cookie-notice">{}</div>', "<nav>{}</nav>"]
@@ -79,6 +90,7 @@ LAYOUTS = [
     "<OUTER class=comment title='{}'>{}</OUTER>{}",
     "<OUTER title='{}'>{}</OUTER>{}",
     '<a href="/">Home</a><OUTER><h1>{}</h1>{}</OUTER>{}<footer>Gazette</footer>',
+    "<nav>Home</nav><OUTER title='{}'>{}</OUTER>{}",
     "<main><h1>{}</h1><article>{}</article>{}</main>",
 ]
 
@@ -110,7 +122,10 @@ def _case(chance, sentences):
     chance.shuffle(forms)
     boxes = [chance.choice(BOXES).replace("NAME", f"c{n}") for n in range(len(forms))]
     text = "".join(box.format(run_of(form)) for box, form in zip(boxes, forms, strict=True))
-    if chance.random() < 0.2:
+    if chance.random() < 0.1:
+        posts = chance.choice(LIVE_POSTS) * chance.randint(3, 15)
+        text = filled(f"{chance.choice(SUMMARIES)}<div>{posts}</div>")
+    elif chance.random() < 0.2:
         text = filled("<p>{sentence}</p>") + chance.choice(ODD_WRAPPERS).format(text)
     elif chance.random() < 0.04:
         text = filled("<p>{sentence}</p>" + PHOTO * 10)
@@ -118,8 +133,8 @@ def _case(chance, sentences):
         text = filled(chance.choice(SUMMARIES)) + text
     elif chance.random() < 0.05:  # scripts would draw it
         page = f"<div id=app></div>{chance.choice(FRAMES).format(run_of(PARTS[0]))}"
-        return Case("", "invented", "", page.encode(), {"paragraphs": [], "optional": []})
-    truth = {"paragraphs": [html.unescape(re.sub("<.*?>", " ", text))], "optional": []}
+        return Case("", "invented", "", page.encode(), {"lines": []})
+    truth = {"lines": re.split("<.*?>", re.sub(r"</?a\b.*?>", "", text))}
     interruption, share = chance.choice(INTERRUPTIONS), chance.choice([0, 0.1, 0.2, 0.4])
     text = re.sub(JOINT, lambda _: filled(interruption) * (chance.random() < share), text)
     title, outer = filled("{line} {word}"), chance.choice(["main", "article", "div"])

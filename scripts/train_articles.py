@@ -5,7 +5,6 @@ reads the held-out sites, on which `make bench-articles` scores the result.
 """
 
 import random
-import re
 import sys
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -17,52 +16,48 @@ import torch
 from aubebot.reading.articles import model
 from aubebot.reading.articles.article import clues
 from aubebot.reading.articles.cutting import text_blocks
-from aubebot.reading.articles.features import features
+from aubebot.reading.articles.features import features, verdicts
 from aubebot.reading.articles.hints import KINDS, is_title
-from aubebot.reading.blocks import spans_of
+from aubebot.reading.articles.second_opinion import second_opinion
 from aubebot.reading.page import parse_page
-from benchmarks._articles import cases_in
-from scripts.article_labels import DOUBTFUL, labels_of
+from benchmarks._articles import cases_in, free_cases_in
+from scripts.article_labels import DOUBTFUL, is_labelled, labels_of
+from scripts.harder_articles import Spares, harder
 from scripts.invented_articles import invented_cases
 
-EPOCHS, BATCH, SEED = 25, 4, 0
+EPOCHS, BATCH, SEED = 35, 4, 0
 MEANING, STATE, TOLD = 16, 32, 6  # how many numbers stand for a word, a block, and what it tells
 LEAST_SITES = 6  # that use a word, so that the model learns no site by heart
-# Names of clutter, which sites also give to the box around an article.
-WRAPPER_NAMES = re.findall(r"(?<!<)\b\w+", " ".join((KINDS | {"thread": ""}).values()))
 KIND_WORDS = {f"<{kind}>" for kind in KINDS} | {"<article body>"}
 # The share of plain words that the network knows on a page. Zero is an unknown language.
 PLAIN_SHARES = [0.4, 0.4, 0.4, 0]
+ASKED_SHARE = 0.4  # of the times that a page is met, those with the second opinion
+VERSIONS = 15  # harder ones, of each real page
 INVENTED_SHARE, INVENTED_WORTH = 0.6, 0.8  # beside real pages: how many, and what each counts for
 
 
-def examples(case, count, chance):
-    """The features and labels of a page as it is, and then of `count` harder versions of it."""
+def labelled(case):
+    """The page, its blocks and their labels."""
     page = parse_page(case.body, "text/html")
-    blocks, (titles, opinions) = text_blocks(page), clues(page, title="", summary="")
+    blocks, (titles, _) = text_blocks(page), clues(page, title="", summary="")
     labels = labels_of(case, blocks)
     labels[(labels == 1) & [is_title(block.text, titles) for block in blocks]] = DOUBTFUL
-    text, boxes = np.flatnonzero(labels == 1), list(spans_of(blocks).values())
-    if not text.size and case.set != "invented":
-        return
-    yield features(blocks, titles, opinions), labels
+    return page, blocks, labels
+
+
+def examples(page, blocks, labels, count=0, spares=None, chance=None):
+    """The features and labels of a page as it is, and then of `count` harder versions of it."""
+    (titles, opinions), other = clues(page, title="", summary=""), second_opinion(page)
+
+    def example(blocks, labels, titles, opinions):
+        told = features(blocks, titles, opinions)
+        return replace(told, second_opinion=verdicts(other, blocks)), labels
+
+    yield example(blocks, labels, titles, opinions)
     for _ in range(count):
-        kept = np.ones(len(blocks), bool)
-        if chance.random() < 0.6:  # a brief among the same clutter
-            kept[text[: chance.choice([1, 2, 2, 3, 3, 4, 5, 7])][-1] + 1 : text[-1] + 1] = False
-        if chance.random() < 0.03:  # a page that scripts would draw
-            kept[text[0] : text[-1] + 1] = False
-        for start, end in chance.sample(boxes, len(boxes) // 6):
-            kept[start:end] &= labels[start:end].max() == 1
-        element = blocks[text[len(text) // 2]].element
-        wrapper = chance.choice([*element.iterancestors()][:5] or [element])
-        name = wrapper.get("class", "")
-        if chance.random() < 0.2:
-            wrapper.set("class", f"{name} {chance.choice(WRAPPER_NAMES)}")
-        told = opinions if chance.random() < 0.7 else ["", ""]
-        if (labels[kept] != DOUBTFUL).any():
-            yield features([blocks[n] for n in np.flatnonzero(kept)], titles, told), labels[kept]
-        wrapper.set("class", name)
+        version, truth = harder(text_blocks(page), labels, spares, chance)
+        if (truth != DOUBTFUL).any():
+            yield example(version, truth, titles, opinions if chance.random() < 0.7 else ["", ""])
 
 
 def common_words(sites):
@@ -85,7 +80,7 @@ def trained(real, invented, words):
         named = [_vocabulary(words, share, 1, chance) for share in PLAIN_SHARES * 6]
         # Real pages are also met as if the names of their boxes meant nothing.
         known = named + [_vocabulary(words, share, 0, chance) for share in [0.4, 0] * 3]
-        pages = [(*chance.choice(v[:1] * 4 + v), chance.choice(known), 1) for v in real]
+        pages = [(*chance.choice(v[:1] * 5 + v), chance.choice(known), 1) for v in real]
         pages += [
             (*e, chance.choice(named), INVENTED_WORTH) for e in chance.sample(invented, count)
         ]
@@ -102,7 +97,7 @@ def trained(real, invented, words):
 
 def _untrained(page, word_count):
     heard = page.groups.shape[1] * (TOLD + 3)
-    shapes = {"in": (page.numbers.shape[1] + 6 * MEANING, STATE)}
+    shapes = {"in": (page.numbers.shape[1] + 1 + 6 * MEANING, STATE)}
     shapes |= {f"round {turn + 1}": (STATE + heard, STATE) for turn in range(model.ROUNDS)}
     shapes |= {f"out {turn}": (STATE, 1 + TOLD) for turn in range(model.ROUNDS + 1)}
     network = {"words": torch.randn(word_count, MEANING) * 0.03}
@@ -131,6 +126,7 @@ def _loss(page, labels, vocabulary, worth, network):
     bags = map(torch.tensor, model.bags_of(page, vocabulary))
     weights = torch.tensor(page.weights.clip(min=0.8) * (labels != DOUBTFUL))
     tensors = {key: torch.tensor(getattr(page, key)) for key in ("numbers", "weights", "outside")}
+    tensors["second_opinion"] = torch.tensor(page.second_opinion) * (torch.rand(1) < ASKED_SHARE)
     wanted = torch.tensor(labels, dtype=torch.float32).clip(0.01, 0.99)  # labels have faults
     *early, last = (
         torch.nn.functional.binary_cross_entropy_with_logits(odds, wanted, weights, reduction="sum")
@@ -140,17 +136,21 @@ def _loss(page, labels, vocabulary, worth, network):
 
 
 def arrays_from(cases):
-    chance, sites, real = random.Random(0), defaultdict(list), []
-    for case in cases:
-        if versions := list(examples(case, 9, chance)):
-            sites[case.site].append(versions[0][0])
-            real.append(versions)
-    invented = [next(examples(case, 0, chance)) for case in invented_cases(2000, cases)]
+    pages = [(case.site, *labelled(case)) for case in cases]
+    pages = [page for page in pages if (page[-1] == 1).any()]
+    chance, spares, sites, real = random.Random(0), Spares(), defaultdict(list), []
+    for _, _, blocks, labels in pages:
+        spares.take_from(blocks, labels)
+    for site, *page in pages:
+        real.append(list(examples(*page, VERSIONS, spares, chance)))
+        sites[site].append(real[-1][0][0])
+    invented = [next(examples(*labelled(case))) for case in invented_cases(2000, cases)]
     words = common_words(sites.values())
     return {"vocabulary": np.array(words), **trained(real, invented, words)}
 
 
 if __name__ == "__main__":
     torch.set_num_threads(1)  # the arrays are too small to share out
-    training = [case for case in cases_in(Path(sys.argv[1])) if not case.is_held_out]
+    cases = cases_in(Path(sys.argv[1])) + free_cases_in(Path(sys.argv[1]))
+    training = [case for case in cases if is_labelled(case) and not case.is_held_out]
     np.savez_compressed(Path(model.__file__).with_name("model.npz"), **arrays_from(training))

@@ -26,8 +26,8 @@ _FILE_TYPES = {
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 # Browsers read on after these tags. libxml2 would drop the rest, and any declaration in it.
 _LAST_TAGS = re.compile(rb"(?i)</(?:body|html)\b[^<>]*>")
-# So does a browser after <body />, which libxml2 takes for an empty element.
-_CLOSED_AT_ONCE = re.compile(rb"(?i)(<(?:body|html)\b[^<>]*)/>")
+# A browser ignores the slash in <body /> or <script />. To libxml2 they are empty elements.
+_CLOSED_AT_ONCE = re.compile(rb"(?i)(<(?:body|html|script(?![^<>]*src=))\b[^<>]*)/>")
 _METADATA = ("title", "meta", "link", "base", "script", "style", "noscript", "template")
 
 

@@ -1,9 +1,7 @@
 """The text of an article, out of its page."""
 
 import unicodedata
-import warnings
 from collections import Counter
-from copy import copy
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -11,13 +9,11 @@ from lxml.html import HtmlElement
 
 from aubebot.reading.articles.hints import letters
 from aubebot.reading.articles.missing import why_missing
+from aubebot.reading.articles.second_opinion import declared_text, unseen_lines
 from aubebot.reading.blocks import Block
 from aubebot.reading.language import detect_language, language_code
 from aubebot.reading.page import UnreadablePage
 from aubebot.reading.text import one_line
-
-# trafilatura's downloader, which is never used, looks for SOCKS support as it is imported.
-warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 _TITLES = "//title/text() | //meta[@property='og:title' or @name='twitter:title']/@content"
 _LANGUAGES = (
@@ -39,7 +35,7 @@ def read_article(
     page: HtmlElement, title: str = "", summary: str = "", link: str = "", final_url: str = ""
 ) -> Article:
     """`title`, `summary` and `link` are the feed's. Raises UnreadablePage if it is no article."""
-    from aubebot.reading.articles.choice import choose, unseen_lines  # numpy is slow to import
+    from aubebot.reading.articles.choice import choose  # numpy is slow to import
 
     blocks = choose(page, *clues(page, title, summary))
     lines = _paragraphs(blocks)
@@ -47,7 +43,7 @@ def read_article(
     if not any(block.is_prose for block in blocks):  # a poem or a table, or else a bare frame
         plain = [block.element.tag for block in blocks if not block.linked]
         is_text = len(plain) >= 5 or "p" in plain or "pre" in plain
-        lines = _declared_text(page).splitlines() or (lines if is_text else [])
+        lines = declared_text(page).splitlines() or (lines if is_text else [])
         if sum(map(len, lines)) < _STUMP:
             lines = unseen_lines(page) or lines
     text = unicodedata.normalize("NFC", "\n\n".join(filter(None, map(one_line, lines))))
@@ -62,21 +58,7 @@ def clues(page: HtmlElement, title: str, summary: str) -> tuple[list[str], list[
     """The article's titles, and the letters of what else tells of its text."""
     titles = [one_line(text).lower() for text in (title, *page.xpath(_TITLES)[:5])]
     summary = " ".join([summary, *page.xpath(_SUMMARIES)[:2]])
-    return titles, [letters(text[:_MOST_CHARS]) for text in (summary, _declared_text(page))]
-
-
-def _declared_text(page: HtmlElement) -> str:
-    """The articleBody of a page that scripts would draw. It is worse than a page's own text."""
-    scripts = page.xpath("//script[@type='application/ld+json'][contains(., 'articleBody')]")
-    if not scripts:
-        return ""
-    from trafilatura import baseline
-
-    data = page.makeelement("html")
-    for script in scripts[:5]:
-        data.append(copy(script))
-        data[-1].tail = None
-    return baseline(data)[1]
+    return titles, [letters(text[:_MOST_CHARS]) for text in (summary, declared_text(page))]
 
 
 def _paragraphs(blocks: list[Block]) -> list[str]:

@@ -20,6 +20,7 @@ _INTRODUCED = re.compile(r"[^:]{2,25}: ")
 @dataclass(slots=True)
 class Features:
     numbers: Array  # a row for each block
+    second_opinion: Array  # the `verdicts`, which are 0 until it is asked for
     words: list[list[str]]  # of each block
     weights: Array  # how much each block counts among others
     order: Array  # the blocks in reading order, and then again by style
@@ -43,12 +44,14 @@ def features(blocks: list[Block], titles: list[str], opinions: list[str]) -> Fea
     amounts = np.column_stack([size * is_prose, size * linked, size, place == headline])
     prose, links, total, has_headline = sums(amounts[order], groups).T
     all_prose, count = amounts[:, 0].sum() + 1, (groups[..., 1] - groups[..., 0]).T
+    count = count.clip(max=200)  # the model has met few pages with more
     around = (prose / all_prose, links / (total + 1), has_headline, np.log1p(count) / 3)
     number = {None: 0} | {element: n for n, element in enumerate(spans)}
     parent = np.array([number[element.getparent()] for element in spans])
     own, limits = np.array([number[block.element] for block in blocks]), np.array([*spans.values()])
     return Features(
         numbers=np.vstack([shapes.T, place > headline, *around]).T.astype("f4"),
+        second_opinion=np.zeros(len(blocks), "f4"),
         words=[_words(block) for block in blocks],
         weights=size.clip(20, 400) ** 0.7 / 30,
         order=order,
@@ -58,6 +61,13 @@ def features(blocks: list[Block], titles: list[str], opinions: list[str]) -> Fea
         outside=(1 - sums(amounts, limits)[:, [0, 3]] / (all_prose, 1)).astype("f4"),
         lineage=np.column_stack([own, parent[own], parent[parent[own]]]),
     )
+
+
+def verdicts(opinion: str, blocks: list[Block]) -> Array:
+    """1 for each block that `opinion` holds, -1 for the others, and 0 where it cannot tell."""
+    is_held = np.array([hints.letters(block.text[:80]) in opinion for block in blocks], "f4")
+    can_tell = [bool(opinion) and block.size > 25 for block in blocks]  # a short line fits anywhere
+    return (2 * is_held - 1) * can_tell
 
 
 def sums(rows: Array, spans: Array, library: Any = np) -> Array:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
-from aubebot.reading.blocks import is_hidden, names_of, word_set
+from aubebot.reading.blocks import is_hidden, word_set
 
 LABEL = re.compile(
     r"(?i)\W*(?:advert(?:isement)?s?|sponsored|publicité|anzeige|werbung|publicidade?|pubblicità"
@@ -36,14 +36,15 @@ _PROMOTION = re.compile(
 )
 SENTENCE_END = re.compile(r"""[.!?…:。！？।؟]\W{0,3}$""")
 
-# The kinds of box, by <tag>, ARIA role, or word in a class, id or itemprop.
+# The kinds of box, by <tag>, ARIA role, or word in their names.
 KINDS = {
     "frame": "<nav> <footer> <dialog> <menu> navigation contentinfo dialog nav navbar menu footer "
-    "breadcrumb breadcrumbs pagination pager toolbar cookie cookies consent gdpr modal popup",
+    "breadcrumb breadcrumbs pagination pager toolbar modal popup",
+    "consent": "cookie cookies cookielawinfo cookiebot consent gdpr onetrust didomi cmplz borlabs",
     "aside": "<aside> <form> <noscript> complementary sidebar",
     "promotion": "ad ads advert advertisement advertising sponsor promo promotion banner outbrain "
     "taboola share shares sharing sharedaddy sharebar social newsletter signup subscribe "
-    "subscription cta noprint nocontent",
+    "subscription cta noprint nocontent nosnippet",
     "teaser": "related relatedposts recommended recommendations recirc trending popular readmore "
     "teaser",
     "picture": "<figcaption> caption credit credits gallery slideshow carousel legend legende "
@@ -57,7 +58,10 @@ KINDS = {
     "lead": "lead intro standfirst summary chapo perex subtitle description abstract "
     "points keypoints essentiel",
 }
-CLUTTER = word_set("<frame> <aside> <promotion> <teaser> <picture> <byline> <comments> <thread>")
+CLUTTER = {f"<{kind}>" for kind in KINDS} - {"<unseen>", "<image>", "<lead>"}
+# Where classes are generated and mean nothing, the data attributes often still name a box.
+_NAMING = word_set("class id role itemprop data-testid data-component data-type")
+_FLAGS = {"aria-hidden": "unspoken", "aria-modal": "modal", "data-nosnippet": "nosnippet"}
 _BODY = re.compile(r"(?i)(?:article|entry|post|story|blog|news|rich)[-_]*(?:body|content|text)")
 _KIND_OF = {word: kind for kind, words in KINDS.items() for word in words.split()}
 _UNSEEN_CLASSES = word_set("hidden hide sr-only visually-hidden visuallyhidden screen-reader-text")
@@ -84,10 +88,11 @@ def is_title(text: str, titles: list[str]) -> bool:
 
 def words_of(element: HtmlElement) -> tuple[str, ...]:
     """Its <tag>, the .words of its names, and the <kinds> of box that those suggest."""
-    if not element.keys():
+    if not (keys := element.keys()):
         return _words(element.tag, "")
-    names = f"{names_of(element)} {element.get('role', '')} {element.get('itemprop', '')}"
-    return _words("hidden" if is_hidden(element) else element.tag, names[:500])
+    names = [element.get(key) for key in keys if key in _NAMING]
+    names += [_FLAGS[key] for key in keys if key in _FLAGS and element.get(key) != "false"]
+    return _words("hidden" if is_hidden(element) else element.tag, " ".join(names)[:500])
 
 
 @lru_cache(maxsize=4096)

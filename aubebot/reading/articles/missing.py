@@ -95,7 +95,7 @@ def _is_listing(blocks: list[Block]) -> bool:
         for block in prose
         if not block.linked and block.element.xpath(_TEASER_LINK, most=len(block.text) + 200)
     ]
-    return len(teasers) >= max(3, len(prose) * 0.8)
+    return len(teasers) >= 3 and sum(b.size for b in teasers) >= sum(b.size for b in prose) * 0.8
 
 
 def _type_of(page: HtmlElement) -> str:

@@ -1,4 +1,4 @@
-"""The odds that each block is article text, by a small network from scripts/train_articles.py."""
+"""The chance that each block is article text, by a small network from scripts/train_articles.py."""
 
 from functools import cache
 from importlib.resources import files
@@ -13,9 +13,9 @@ from aubebot.reading.articles.features import Array, Features, sums
 ROUNDS = 2
 
 
-def log_odds(page: Features) -> Array:
+def chances_of(page: Features) -> Array:
     vocabulary, network = _model()
-    return judge(page, bags_of(page, vocabulary), network)[-1]
+    return _chance(judge(page, bags_of(page, vocabulary), network)[-1], np)
 
 
 def bags_of(page: Features, vocabulary: dict[str, int]) -> list[Array]:
@@ -39,11 +39,12 @@ def judge(page: Features, bags: Any, network: dict[str, Array], library: Any = n
     names, weights = meanings[count:], page.weights[:, None]
     # A name such as `gallery` says little of a wrapper that holds the headline or most prose.
     inherited = _over_ancestors(names[:, None] * page.outside[..., None], page, library)
-    state = layer("in", page.numbers, meanings[:count], names[page.lineage], inherited).clip(min=0)
+    own = page.numbers, page.second_opinion, meanings[:count]
+    state = layer("in", *own, names[page.lineage], inherited).clip(min=0)
     verdicts = [layer("out 0", state)]
     for turn in range(1, ROUNDS + 1):
         # Each block learns what the others were taken for, and judges itself again.
-        chance = (1 + library.tanh(verdicts[-1][:, :1] / 2)) / 2
+        chance = _chance(verdicts[-1][:, :1], library)
         told = library.hstack([weights, weights * chance, weights * verdicts[-1][:, 1:]])
         heard = sums(told[page.order], page.groups, library)
         means, text = heard[..., 1:] / (heard[..., :1] + 0.1), 2 * heard[..., 1]
@@ -51,6 +52,10 @@ def judge(page: Features, bags: Any, network: dict[str, Array], library: Any = n
         state = state + layer(f"round {turn}", state, means, *shares).clip(min=0)
         verdicts.append(layer(f"out {turn}", state))
     return [verdict[:, 0] for verdict in verdicts]
+
+
+def _chance(log_odds: Array, library: Any) -> Array:
+    return (1 + library.tanh(log_odds / 2)) / 2
 
 
 def _over_ancestors(rows: Array, page: Features, library: Any) -> Array:

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from lxml.html import Element
 
 from aubebot.reading.articles import choice
 from aubebot.reading.articles.article import read_article
+from aubebot.reading.articles.hints import words_of
 from aubebot.reading.page import UnreadablePage, parse_page
 from tests.support.content import PARAGRAPHS
 
@@ -139,7 +141,7 @@ def test_paragraphs_that_are_folded_away_are_kept(fold, shown):
 
 
 def test_the_second_opinion_stands_where_the_model_finds_nothing(monkeypatch):
-    monkeypatch.setattr(choice, "log_odds", lambda page: np.full(len(page.words), -9.0))
+    monkeypatch.setattr(choice, "chances_of", lambda page: np.zeros(len(page.words)))
     offer = f'<div class="cta"><p>{STANDFIRST}</p></div>'
     assert read(f"<article>{HEADLINE}{tagged(PARAGRAPHS)}{offer}</article>").text == TEXT
 
@@ -301,3 +303,37 @@ def test_a_live_page_with_its_summary_aside():
 @pytest.mark.parametrize("tag", ['<a href="/">', "<button>"])
 def test_a_tag_left_open_before_lines(tag):
     assert read(f"{HEADLINE}{tag}<div>{tagged(PARAGRAPHS, '{}<br><br>')}</div>").text == TEXT
+
+
+@pytest.mark.parametrize("name", ['class="cookielawinfo-table"', 'id="gdpr"', 'id="onetrust-pc"'])
+def test_a_list_of_cookies_may_be_longer_than_the_article(name):
+    rows = tagged(enumerate(PARAGRAPHS[2:] * 5), "<tr><td>_id{0[0]}</td><td>{0[0]} {0[1]}</td>")
+    page = f"<div>{HEADLINE}{tagged(PARAGRAPHS[:2])}</div><div {name}><table>{rows}</table></div>"
+    assert read(page).text.split("\n\n") == list(PARAGRAPHS[:2])
+
+
+@pytest.mark.parametrize("name", ["data-testid", "data-component"])
+def test_a_data_attribute_may_name_a_box(name):
+    assert "<promotion>" in words_of(Element("div", {"class": "sc-1x", name: "NewsletterSignup"}))
+
+
+def test_the_text_goes_on_after_long_lists_of_teasers():
+    teaser = '<article><a href="/b">The quay will open in spring, says port {}</a></article>'
+    boxes = [f"<aside>{tagged(range(n, n + 12), teaser)}</aside>" for n in (0, 20, 40)]
+    rest = tagged(zip(boxes, PARAGRAPHS[-3:], strict=True), "{0[0]}<p>{0[1]}</p>")
+    assert read(f"<div>{HEADLINE}{tagged(PARAGRAPHS[:-3])}{rest}</div>").text == TEXT
+
+
+def test_a_script_whose_tag_closes_itself_is_no_text():
+    script = (
+        "<script/>function lift(load) { return 'The crane lifts it, and lowers it.'; }</script>"
+    )
+    start = '<html><script src="a.js"/><body>'
+    page = f"<article>{tagged(PARAGRAPHS[:3])}{script}{tagged(PARAGRAPHS[3:])}</article>"
+    assert read(page, start).text == TEXT
+
+
+@pytest.mark.parametrize("icons", [0, 6000])
+def test_the_second_opinion_completes_a_stump(monkeypatch, icons):
+    monkeypatch.setattr(choice, "chances_of", lambda page: np.eye(len(page.words))[0] * 0.8)
+    assert read(f"<article>{tagged(PARAGRAPHS)}</article>{'<i></i>' * icons}").text == TEXT

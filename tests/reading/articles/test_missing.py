@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 
+from aubebot.reading.articles import choice
 from aubebot.reading.page import UnreadablePage
 from tests.reading.articles.test_article import HEADLINE, TEXT, read, tagged
 from tests.support.content import PARAGRAPHS
@@ -98,3 +100,11 @@ def test_an_article_may_carry_a_script_that_redirects():
 
 def test_a_round_up_of_links_under_an_edited_headline_is_an_article():
     assert PARAGRAPHS[3] in read(f"<h1>This week</h1>{TEASERS}", title=TITLE).text
+
+
+def test_an_article_of_one_long_paragraph_is_no_list_for_the_teasers_under_it(monkeypatch):
+    monkeypatch.setattr(choice, "chances_of", lambda page: np.ones(len(page.words)))
+    text = " ".join(PARAGRAPHS)
+    assert read(f"<p>{text}</p>{TEASERS}", "<title>Gazette</title>", title=TITLE).text.startswith(
+        text
+    )
