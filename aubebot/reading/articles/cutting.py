@@ -21,7 +21,7 @@ def text_blocks(page: HtmlElement) -> list[Block]:
 def _tidied(page: HtmlElement) -> HtmlElement:
     body = copy(page.find("body"))
     body.attrib.clear()
-    for box in body.xpath(".//*[@hidden or @style][p]"):
+    for box in {paragraph.getparent() for paragraph in body.iter("p")}:
         if _is_folded(box):
             box.attrib.clear()
     for element in list(body.iter("a", *_NEVER_TEXT)):
