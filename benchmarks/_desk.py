@@ -52,8 +52,8 @@ def searches(
     return {kind: [make() for _ in range(TRIES)] for kind, make in kinds.items()}
 
 
-def report(name: str, desk: Address, paths: list[str], expected: str, target_ms: int) -> None:
-    """The first visit counts like any other. `expected` must be on a quarter of the pages."""
+def report(name: str, desk: Address, paths: list[str], expected: str, target_ms: int) -> bool:
+    """Whether the target is met. The first visit counts, and a quarter must show `expected`."""
     times, right, urlopen = [], 0, opener(desk)
     for path in paths:
         start = time.perf_counter()
@@ -71,9 +71,11 @@ def report(name: str, desk: Address, paths: list[str], expected: str, target_ms:
         f"slowest {times[-1]:4.0f}{'  OVER TARGET' if p95 > target_ms else ''}",
         flush=True,
     )
+    return p95 <= target_ms
 
 
-def measure(robot, items: int, sources: int) -> None:
+def measure(robot, items: int, sources: int) -> list[str]:
+    """The pages that miss their target."""
     chance = random.Random(1)
     rare = vocabulary("fr")[300]
     by_scan = robot.column(
@@ -102,17 +104,24 @@ def measure(robot, items: int, sources: int) -> None:
             "requests checked",
         ),
     }
+    misses = []
+
+    def visit(name, paths, expected, target_ms=PAGE_TARGET_MS):
+        if not report(name, desk, paths, expected, target_ms):
+            misses.append(name)
+
     with running_desk(robot) as desk:
         for kind, queries in searches(chance, sources, titles).items():
             paths = [f"/search?{urlencode(query)}" for query in queries]
-            report(f"search: {kind}", desk, paths, "<mark>", SEARCH_TARGET_MS)
+            visit(f"search: {kind}", paths, "<mark>", SEARCH_TARGET_MS)
         for name, (paths, expected) in pages.items():
-            report(name, desk, paths, expected, PAGE_TARGET_MS)
+            visit(name, paths, expected)
         added = [
             watches.add(robot.db, word, search.Filters(word))
             for word in vocabulary("fr")[100:2000][:: 1900 // TRIES]
         ]
-        report(f"stories, with {len(added)} watches", desk, ["/"] * TRIES, "Watch:", PAGE_TARGET_MS)
-        report("a watch", desk, [f"/watches/{one}" for one in added], "<mark>", PAGE_TARGET_MS)
+        visit(f"stories, with {len(added)} watches", ["/"] * TRIES, "Watch:")
+        visit("a watch", [f"/watches/{one}" for one in added], "<mark>")
         for watch_id in added:  # or they would weigh on what is timed next
             watches.remove(robot.db, watch_id)
+    return misses

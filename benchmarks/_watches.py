@@ -39,8 +39,8 @@ def collect(robot: Robot) -> float:
     return time.monotonic() - began
 
 
-def measure(robot: Robot) -> None:
-    """On a filled installation, which it leaves with no watch."""
+def measure(robot: Robot) -> list[str]:
+    """On a filled installation, which it leaves with no watch. Returns what misses its target."""
     db = robot.db
     without = collect(robot)
     archive = robot.column("SELECT max(id) FROM items")[0]
@@ -65,3 +65,4 @@ def measure(robot: Robot) -> None:
         f"{noting:.2f}, finding {found:,} matches {matching:.2f}, {len(hook.posts)} messages to a "
         f"webhook on loopback {sending:.2f}){'  OVER TARGET' if total > TARGET_SECONDS else ''}"
     )
+    return ["watches"] if total > TARGET_SECONDS else []

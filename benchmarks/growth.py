@@ -162,12 +162,12 @@ def main(shared: Path) -> None:
         with installation() as robot:
             prepare(robot, *size)
             if name == "large":
-                _desk.measure(robot, items=size[1], sources=size[0])
+                misses = _desk.measure(robot, items=size[1], sources=size[0])
             took[name] = commands(robot)
             if name == "large":
                 on_large = cycles(robot, feeds)
                 robot.cli("audit")
-                _watches.measure(robot)
+                misses += _watches.measure(robot)
                 megabytes = peak_megabytes(robot)
     print(f"{'seconds':60}" + "".join(f"{name:>8}" for name in SIZES))
     for (line, large), small in zip(took["large"].items(), took["small"].values(), strict=True):
@@ -176,3 +176,4 @@ def main(shared: Path) -> None:
     for case, empty, large in zip(cases, on_empty, on_large, strict=True):
         print(f"CPU a request, {case}: {empty:.2f} ms, large {large:.2f} ms, {large / empty:.2f} x")
     print(f"Peak memory of a run that reads every source: {megabytes:.0f} MB")
+    assert not misses, f"over target: {'; '.join(misses)}"
