@@ -18,6 +18,7 @@ from tests.support.web import Web
 SIZES = {"small": (50, 5000, 20_000), "large": (10_000, 1_000_000, 5_000_000)}
 DAY = 86400
 ROUNDS = 5
+TARGET_RATIO = 1.2  # of CPU a request, large to empty
 _RULES = "".join(f"Disallow: /private-{number}/\n" for number in range(25))
 _OTHERS = "".join(f"User-agent: Other{letter}\nDisallow: /\n\n" for letter in "ABCDEFGH")
 
@@ -175,5 +176,7 @@ def main(shared: Path) -> None:
     cases = ("first read", "unchanged", "two new")
     for case, empty, large in zip(cases, on_empty, on_large, strict=True):
         print(f"CPU a request, {case}: {empty:.2f} ms, large {large:.2f} ms, {large / empty:.2f} x")
+        if large / empty > TARGET_RATIO:
+            misses.append(f"CPU a request, {case}")
     print(f"Peak memory of a run that reads every source: {megabytes:.0f} MB")
     assert not misses, f"over target: {'; '.join(misses)}"
