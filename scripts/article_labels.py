@@ -42,7 +42,8 @@ def _by_whole_text(case, texts):
         [len(s) > 1 and (s & true).total() > s.total() / 2 for s in map(shingles, texts)]
     )
     is_single = np.array([copies[text] == 1 for text in texts])
-    is_text |= [len(text) > 40 and letters(text) in spelt for text in texts]  # few spaces
+    # A Japanese or Chinese paragraph has too few spaces for shingles.
+    is_text |= [len(text) > 40 and letters(text) in spelt for text in texts]
     # A line too short for shingles counts where it stands within the text.
     is_within = _between(is_text & is_single)
     is_text |= is_within & [letters(text) in spelt for text in texts]

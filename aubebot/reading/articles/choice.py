@@ -24,8 +24,9 @@ def choose(page: HtmlElement, titles: list[str], opinions: list[str]) -> list[Bl
     kept = chances > _LIKELY
     # The constant makes a text of a few lines unsure, as it may be a stump.
     in_question = np.maximum(chances * (chances > 0.04), kept) @ sizes + 100
-    if (chances * kept) @ sizes < _SURE * in_question:
-        told.second_opinion = verdicts(second_opinion(page), blocks)
+    is_unsure = (chances * kept) @ sizes < _SURE * in_question
+    if is_unsure and (opinion := second_opinion(page)):
+        told.second_opinion = verdicts(opinion, blocks)
         seconded = (told.second_opinion > 0) & _could_be_text(blocks)
         kept = chances_of(told) > np.where(seconded, _LIKELY_IF_SECONDED, _LIKELY)
         if kept @ sizes < seconded @ sizes / 2:  # ours is a stump
